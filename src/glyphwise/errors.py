@@ -1,0 +1,13 @@
+"""The errors that glyphwise raises on purpose. Each message is one line that names the cause."""
+
+
+class GlyphwiseError(Exception):
+    """The root of the family."""
+
+
+class InputError(GlyphwiseError, ValueError):
+    """An image, data set or argument that the caller can correct."""
+
+
+class ModelFileError(InputError):
+    """A model that is missing, damaged, foreign or too new."""
