@@ -13,7 +13,7 @@ from glyphwise.errors import InputError
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """Give a stream whose bytes take the place of `path` only if the block ends without an error."""
+    """Give a stream whose bytes replace `path` only if the block ends without an error."""
     named = Path(path)
     try:
         if named.exists() and not named.is_file():
