@@ -1,0 +1,49 @@
+"""Choose the pixels that are ink, on a page whose light has been flattened."""
+
+import cv2
+import numpy as np
+
+from glyphwise.imaging.light import square
+from glyphwise.imaging.pieces import Pieces, weighted_quantile
+
+# Darkness runs from 0 to 255. Compression alone leaves marks up to about the first level.
+_FAINTEST_TRACE = 7
+_FAINTEST_STROKE = 18
+# Show-through, creases and smudges stay under this.
+_SURELY_INK = 40
+
+
+def binarise(darkness: np.ndarray, grain: np.ndarray, window: int) -> Pieces:
+    """Find the pieces that stand out from the paper's grain.
+
+    No one threshold serves a pen that fades within a stroke. Each pixel is instead compared
+    with the darkest near it (after Bernsen, "Dynamic thresholding of grey-level images"), and a
+    piece is kept whole if any part of it is dark enough.
+    """
+    smooth = cv2.GaussianBlur(darkness, (3, 3), 0)
+    beside = cv2.dilate(darkness, square(5))
+    nearby = cv2.dilate(smooth, square(window // 2))
+    mask = darkness > cv2.addWeighted(beside, 0.4, beside, 0, 0)
+    mask &= smooth > cv2.max(
+        cv2.addWeighted(nearby, 0.17, nearby, 0, 0), np.maximum(grain, _FAINTEST_TRACE)
+    )
+    pieces = Pieces.of(mask, darkness)
+    if not len(pieces):
+        return pieces
+    at = pieces.ys, pieces.xs
+    strong = (smooth[at] > 2.5 * grain[at]) & (pieces.darkness >= _FAINTEST_STROKE)
+    return pieces.only(pieces.mean(strong) * pieces.area >= np.maximum(2, 0.05 * pieces.area))
+
+
+def ink_level(pieces: Pieces) -> float:
+    """Give the darkness of the page's pen at its darkest."""
+    return weighted_quantile(pieces.peak, pieces.peak * pieces.weight, 0.5)
+
+
+def despeckle(pieces: Pieces) -> Pieces:
+    """Drop what is much fainter than the writing, or much smaller than a dot of its pen."""
+    if not len(pieces):
+        return pieces
+    level = ink_level(pieces)
+    pieces = pieces.only(pieces.peak >= min(0.35 * level, _SURELY_INK))
+    return pieces.only(pieces.area * pieces.peak >= 0.2 * pieces.pen**2 * level)

@@ -1,0 +1,113 @@
+"""Tell ink from paper under any light: which of them is darker, and how much darker."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+_THUMBNAIL_SIDE = 480
+# A window must be wider than the pen. These are shares of the page's longer side.
+_WINDOWS = (1 / 32, 1 / 10, 1 / 3)
+_SMALLEST_WINDOW = 11
+
+
+class Strokes(NamedTuple):
+    """Whether the ink is lighter than the paper, and a width in pixels that no stroke reaches."""
+
+    light: bool
+    window: int
+
+
+def square(side: int) -> np.ndarray:
+    """Give a square structuring element with a centre pixel."""
+    return np.ones((side | 1, side | 1), np.uint8)
+
+
+def shrink(image: np.ndarray, factor: int) -> np.ndarray:
+    """Average blocks of `factor` pixels a side. Pixels left over at the far edges are dropped."""
+    if factor == 1:
+        return image
+    rows, cols = (max(1, side // factor) for side in image.shape)
+    whole_blocks = image[: rows * factor, : cols * factor]
+    return cv2.resize(whole_blocks, (cols, rows), interpolation=cv2.INTER_AREA)
+
+
+def survey_strokes(grey: np.ndarray) -> Strokes:
+    """Find the polarity of the writing, and a window that covers its strokes.
+
+    Writing is narrow, differs from most of what lies around it, and has a long outline. A desk
+    or a shadow may be larger and darker than all the ink, so outlines are compared, not areas.
+    """
+    factor = max(1, min(-(-max(grey.shape) // _THUMBNAIL_SIDE), min(grey.shape) // 32))
+    small = shrink(grey, factor)
+    side = min(max(small.shape), 4 * min(small.shape))
+    windows = [max(_SMALLEST_WINDOW, round(share * side)) for share in _WINDOWS]
+    grain = np.median(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, square(3))[::3, ::3])
+
+    dark, light = np.zeros((2, len(windows)))
+    for index, window in enumerate(windows):
+        usual = _wide_median(small, 3 * window)
+        for outlines, hat, departure in (
+            (dark, cv2.MORPH_BLACKHAT, cv2.subtract(usual, small)),
+            (light, cv2.MORPH_TOPHAT, cv2.subtract(small, usual)),
+        ):
+            narrow = cv2.min(cv2.morphologyEx(small, hat, square(window)), departure)
+            outlines[index] = _outline(narrow, 2 * grain + 4)
+
+    fine_first = np.array([4, 2, 1])
+    is_light = bool(light @ fine_first > 1.25 * (dark @ fine_first))
+    outlines = light if is_light else dark
+    window = windows[int(np.argmax(outlines >= 0.7 * outlines.max()))]
+    # The chosen window covers most strokes; the margin is for where they cross or pool.
+    return Strokes(is_light, round(1.4 * window * factor))
+
+
+def _wide_median(image: np.ndarray, window: int) -> np.ndarray:
+    step = max(1, window // 15)
+    sampled = np.ascontiguousarray(image[::step, ::step])
+    median = cv2.medianBlur(sampled, (window // step) | 1)
+    return cv2.resize(median, image.shape[::-1], interpolation=cv2.INTER_LINEAR)
+
+
+def _outline(image: np.ndarray, grain: float) -> float:
+    """Measure the sharp edges by their length, with little regard to their contrast."""
+    steps = cv2.morphologyEx(image, cv2.MORPH_GRADIENT, square(3))
+    counts = cv2.calcHist([steps], [0], None, [256], [0, 256]).ravel()
+    return float(counts @ np.sqrt(np.maximum(np.arange(256) - grain, 0)))
+
+
+def bare_paper(grey: np.ndarray, window: int, *, cropped: bool) -> np.ndarray:
+    """Give the page as it would look with no dark stroke narrower than `window`.
+
+    A closing keeps the edges of shadows and of the sheet in place, where a blur would leave a
+    dark seam along each. What is dark along the border is taken to go on beyond it, as a desk
+    or a vignette does, unless the image is `cropped` to its writing.
+    """
+    margin = 0 if cropped else window // 2 + 1
+    padded = cv2.copyMakeBorder(
+        cv2.medianBlur(grey, 3), margin, margin, margin, margin, cv2.BORDER_REPLICATE
+    )
+    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, square(window))
+    return closed[margin : margin + grey.shape[0], margin : margin + grey.shape[1]]
+
+
+def flatten(grey: np.ndarray, paper: np.ndarray, window: int) -> tuple[np.ndarray, np.ndarray]:
+    """Give the share of light that the ink takes, from 0 to 255, and the paper's grain.
+
+    The grain, on the same scale, is how far bare paper lies below its own brightest spots. It
+    is high on a noisy, squared or wooden ground.
+    """
+    # Near black, a ratio is all noise.
+    floor = max(8, int(paper[::4, ::4].max()) // 6)
+    darkness = cv2.divide(cv2.subtract(paper, grey), np.maximum(paper, floor), scale=255)
+    grain = _local_quantile(darkness, max(48, 2 * window), 0.4)
+    return cv2.subtract(darkness, grain), grain
+
+
+def _local_quantile(image: np.ndarray, block: int, share: float) -> np.ndarray:
+    rows, cols = (max(1, round(side / block)) for side in image.shape)
+    sampled = cv2.resize(image, (16 * cols, 16 * rows), interpolation=cv2.INTER_NEAREST)
+    blocks = sampled.reshape(rows, 16, cols, 16).swapaxes(1, 2).reshape(rows, cols, 256)
+    levels = np.sort(blocks, axis=2, kind="stable")[:, :, int(256 * share)]
+    levels = cv2.medianBlur(np.ascontiguousarray(levels), 3)
+    return cv2.resize(levels, image.shape[::-1], interpolation=cv2.INTER_LINEAR)

@@ -1,0 +1,129 @@
+"""Connected pieces of ink, measured all at once in time that grows with the ink alone."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+
+def weighted_quantile(values: np.ndarray, weights: np.ndarray, share: float) -> float:
+    """Give the value below which lies `share` of the weight."""
+    order = np.argsort(values)
+    running = np.cumsum(weights[order])
+    return float(values[order[np.searchsorted(running, share * running[-1])]])
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """The pixels of every piece, one piece after another.
+
+    Attributes
+    ----------
+    xs, ys : ndarray of int, shape (n_pixels,)
+    darkness : ndarray of uint8, shape (n_pixels,)
+    area : ndarray of int, shape (n_pieces,)
+        How many of the pixels each piece has.
+    outline : ndarray of float, shape (n_pieces,)
+        The length of its border, holes included.
+    """
+
+    xs: np.ndarray
+    ys: np.ndarray
+    darkness: np.ndarray
+    area: np.ndarray
+    outline: np.ndarray
+
+    @classmethod
+    def of(cls, mask: np.ndarray, darkness: np.ndarray) -> "Pieces":
+        """Split a boolean mask into its 8-connected pieces."""
+        padded = np.pad(mask, 1)
+        width = padded.shape[1]
+        count, labels = cv2.connectedComponents(padded.view(np.uint8), connectivity=8)
+        flat = padded.ravel()
+        places = np.flatnonzero(flat)
+        owners = labels.ravel()[places] - 1
+        open_sides = sum((~flat[places + step]).view(np.uint8) for step in (-1, 1, -width, width))
+        # A staircase is on average 4 / pi times as long as the curve that it follows.
+        outline = np.bincount(owners, open_sides, count - 1) * (np.pi / 4)
+        ys, xs = np.divmod(places[np.argsort(owners, kind="stable")] - width - 1, width)
+        return cls(xs, ys, darkness[ys, xs], np.bincount(owners, minlength=count - 1), outline)
+
+    def __len__(self) -> int:
+        return len(self.area)
+
+    def only(self, kept: np.ndarray) -> "Pieces":
+        """Keep the pieces where the boolean `kept` is true."""
+        pixels = np.repeat(kept, self.area)
+        xs, ys, darkness = self.xs[pixels], self.ys[pixels], self.darkness[pixels]
+        return Pieces(xs, ys, darkness, self.area[kept], self.outline[kept])
+
+    def pixels(self, piece: int) -> slice:
+        """Give the place of one piece in the arrays of pixels."""
+        start = self.starts[piece]
+        return slice(start, start + self.area[piece])
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        """Average a value of each pixel over each piece."""
+        return np.add.reduceat(values, self.starts, dtype=np.float64) / self.area
+
+    def bounds(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+        """Give each piece's half-open x0, y0, x1, y1 when its pixels lie at `xs`, `ys`."""
+        low = [np.minimum.reduceat(values, self.starts) for values in (xs, ys)]
+        high = [np.maximum.reduceat(values, self.starts) + 1 for values in (xs, ys)]
+        return np.stack(low + high, axis=1)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return np.cumsum(self.area) - self.area
+
+    @cached_property
+    def owners(self) -> np.ndarray:
+        """The piece of each pixel."""
+        return np.repeat(np.arange(len(self)), self.area)
+
+    @cached_property
+    def boxes(self) -> np.ndarray:
+        return self.bounds(self.xs, self.ys)
+
+    @cached_property
+    def extent(self) -> np.ndarray:
+        """The longer side of each box."""
+        return (self.boxes[:, 2:] - self.boxes[:, :2]).max(axis=1)
+
+    @cached_property
+    def peak(self) -> np.ndarray:
+        """The darkest value in each piece."""
+        return np.maximum.reduceat(self.darkness, self.starts).astype(np.float64)
+
+    @cached_property
+    def thickness(self) -> np.ndarray:
+        """The mean width of each piece's strokes; for a round dot, its radius."""
+        return 2 * self.area / self.outline
+
+    @cached_property
+    def pen(self) -> float:
+        """The usual width of a stroke."""
+        return weighted_quantile(self.thickness, self.weight, 0.5)
+
+    @cached_property
+    def axes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The length and breadth of the bar that has each piece's second moments."""
+        dx, dy = (values - self.mean(values)[self.owners] for values in (self.xs, self.ys))
+        xx, yy, xy = self.mean(dx * dx), self.mean(dy * dy), self.mean(dx * dy)
+        spread = np.hypot(xx - yy, 2 * xy)
+        return np.sqrt(6 * (xx + yy + spread) + 1), np.sqrt(6 * np.abs(xx + yy - spread) + 1)
+
+    @cached_property
+    def glyph_size(self) -> float:
+        """The height of a usual glyph, from the pieces alone."""
+        widths, heights = (self.boxes[:, 2:] - self.boxes[:, :2]).T
+        # A flat stroke, such as one of 三, is as long as its glyph is tall.
+        sizes = np.where(self.axes[0] > 4 * self.axes[1], np.maximum(widths, heights), heights)
+        return weighted_quantile(sizes, self.weight, 0.6)
+
+    @cached_property
+    def weight(self) -> np.ndarray:
+        """A say in what is usual, which neither many specks nor one large drawing can win."""
+        weight = self.outline * self.peak
+        return np.minimum(weight, np.sort(weight)[-3:][0] * 3) if len(self) > 5 else weight

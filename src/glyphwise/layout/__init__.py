@@ -1,0 +1,1 @@
+"""Lines, words and reading order, for any script and without a model."""
