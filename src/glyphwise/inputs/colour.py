@@ -11,6 +11,7 @@ _SAMPLES_ACROSS = 15
 _STRIP_PIXELS = 1 << 17
 # Opaque pixels that differ by no more than this show nothing but their outline.
 _PLAIN = 24
+_NOISE = 16
 
 
 def merge_channels(channels: Sequence[np.ndarray]) -> np.ndarray:
@@ -30,8 +31,7 @@ def _without_colour(channels: Sequence[np.ndarray]) -> np.ndarray:
     Plain luminance would hide a yellow pen on white and a blue one on black.
     """
     papers = [_paper(channel) for channel in channels]
-    red, green, blue = (paper.astype(np.float32) for paper in papers)
-    papers.append(np.rint(0.299 * red + 0.587 * green + 0.114 * blue).astype(np.uint8))
+    papers.append(_luminance(*papers))
     count, height, width = channels[0].shape
     if max(height, width) <= _SMALLEST_WINDOW:
         return _contrast(channels, papers)
@@ -61,7 +61,18 @@ def _contrast(channels: Sequence[np.ndarray], papers: Sequence[np.ndarray]) -> n
         np.maximum(darker, brightest - channel, out=darker)
     shared = np.minimum(lighter, darker)
     level = papers[3]
-    return level + np.minimum(lighter - shared, ~level) - np.minimum(darker - shared, level)
+    grey = level + np.minimum(lighter - shared, ~level) - np.minimum(darker - shared, level)
+    if shared.max() > _NOISE:
+        # Blue on yellow is lighter in one channel and darker in another, and the two cancel.
+        mixed = shared > _NOISE
+        plain = _luminance(*(channel[mixed] for channel in channels))
+        ground = np.broadcast_to(level, grey.shape)[mixed].astype(np.int16)
+        grey[mixed] = np.where(abs(plain - ground) > abs(grey[mixed] - ground), plain, grey[mixed])
+    return grey
+
+
+def _luminance(red: np.ndarray, green: np.ndarray, blue: np.ndarray) -> np.ndarray:
+    return np.rint(0.299 * red + 0.587 * green + 0.114 * blue).astype(np.uint8)
 
 
 def _paper(stack: np.ndarray) -> np.ndarray:

@@ -43,7 +43,7 @@ def walk(folder: str | os.PathLike[str], _above: tuple[str, ...] = ()) -> Iterat
         return
     try:
         with os.scandir(folder) as listing:
-            entries = [entry for entry in listing if not _is_litter(entry.name)]
+            entries = [entry for entry in listing if not is_litter(entry.name)]
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error
     for entry in sorted(entries, key=lambda entry: _natural_key(entry.name)):
@@ -53,7 +53,7 @@ def walk(folder: str | os.PathLike[str], _above: tuple[str, ...] = ()) -> Iterat
             yield entry.path
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _LITTER
 
 

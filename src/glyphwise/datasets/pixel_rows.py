@@ -1,0 +1,126 @@
+"""Turn rows of pixels with a label into samples, whichever table they came from."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from operator import itemgetter
+from pathlib import Path
+
+import numpy as np
+
+from glyphwise.datasets.assembly import as_text, assemble, compact, grey_samples, pixel_side
+from glyphwise.datasets.dataset import Dataset
+from glyphwise.datasets.memory import check_fits
+from glyphwise.datasets.sample_names import SampleNames
+from glyphwise.datasets.tables import Converted, Row, one_column_each
+from glyphwise.errors import InputError
+from glyphwise.progress import task
+
+_BLOCK_ROWS = 64
+_INDEX_HEADINGS = ("", "id", "index", "unnamed: 0")
+_WHOLE_FLOAT = re.compile(r"-?\d\.\d+e\+\d\d|-?\d+\.0+")
+
+
+def load_rows(path: Path, header: list[str], rows: Iterable[Row], row_name: str = "row") -> Dataset:
+    """Load `rows`. If `header` names no label, it is the first or the last of the other columns."""
+    named = one_column_each(path, header)
+    is_index = any(header) and header[0].strip().lower() in _INDEX_HEADINGS
+    free = [i for i in range(is_index, len(header)) if i not in named.values()]
+    is_labelled = "label" in named
+    if not is_labelled and len(free) > 1 and (len(free) ** 0.5).is_integer():
+        raise InputError(f"{path}: has {len(free)} columns of pixels and none of labels")
+    pixel_side(path, len(free) - (not is_labelled))
+    if not is_labelled:
+        named |= {"first": free.pop(0), "last": free.pop()}
+
+    skipped: list[str] = []
+    numbers: list[int] = []
+    texts: dict[str, list[str]] = {role: [] for role in named}
+    blocks, held = [], 0
+    place = f"{path} {row_name} "
+    for kept, pixels in _blocks(iter(rows), len(header), free, place, skipped):
+        blocks.append(compact(pixels))
+        check_fits(path, held := held + blocks[-1].nbytes)
+        numbers += [number for number, _ in kept]
+        for role, column in named.items():
+            texts[role] += [_text(cells[column]) for _, cells in kept]
+    if not blocks:
+        return assemble(path.name, [], [], skipped=skipped)
+    pixels = np.concatenate(blocks)
+    if not is_labelled:
+        texts["label"], pixels = _label_at_an_end(path, texts["first"], pixels, texts["last"])
+    return assemble(
+        path.name,
+        grey_samples(path, pixels),
+        _without_points(texts["label"]),
+        texts.get("writer"),
+        texts.get("split"),
+        SampleNames.numbered(place, np.array(numbers)),
+        skipped,
+    )
+
+
+def as_numbers(rows: Iterable[Iterable[str]]) -> np.ndarray | None:
+    """Parse cells with a decimal point or comma; None if any is not a finite number."""
+    # The closing 0 keeps a line from being blank, which loadtxt would drop.
+    lines = ["|".join(cells).replace(",", ".") + "|0" for cells in rows]
+    try:
+        values = np.loadtxt(lines, np.float32, delimiter="|", comments=None, ndmin=2)
+    except ValueError:
+        return None
+    return values[:, :-1] if np.isfinite(values).all() else None
+
+
+def _blocks(
+    rows: Iterator[Row], width: int, columns: list[int], place: str, skipped: list[str]
+) -> Iterator[tuple[list[Row], np.ndarray]]:
+    pick = itemgetter(*columns)
+
+    def parse(block: list[Row]) -> np.ndarray | None:
+        if any(len(cells) < width or any(map(str.strip, cells[width:])) for _, cells in block):
+            return None
+        pixels = as_numbers(pick(cells) for _, cells in block)
+        return pixels if pixels is not None and pixels.shape[1] == len(columns) else None
+
+    with task("Loading rows of pixels") as advance:
+        while block := list(islice(rows, _BLOCK_ROWS)):
+            if (pixels := parse(block)) is not None:
+                yield block, pixels
+            else:
+                for number, cells in block:
+                    if (pixels := parse([(number, cells)])) is not None:
+                        yield [(number, cells)], pixels
+                    elif len(cells) != width:
+                        skipped.append(f"{place}{number}: has {len(cells)} cells, not {width}")
+                    else:
+                        skipped.append(f"{place}{number}: a pixel is missing or not a number")
+            advance(len(block))
+
+
+def _text(cell: str) -> str:
+    return "" if isinstance(cell, Converted) else cell.strip()
+
+
+def _label_at_an_end(
+    path: Path, first: list[str], middle: np.ndarray, last: list[str]
+) -> tuple[list[str], np.ndarray]:
+    """Tell the label from a corner pixel, which is a number much like the pixel next to it."""
+    ends = [as_numbers([cell] for cell in end) for end in (first, last)]
+    gaps = [
+        np.inf if end is None else np.abs(end[:, 0] - neighbour).mean()
+        for end, neighbour in zip(ends, (middle[:, 0], middle[:, -1]), strict=True)
+    ]
+    if ends[1] is not None and gaps[0] > 2 * gaps[1]:
+        return first, np.hstack([middle, compact(ends[1])])
+    if ends[0] is not None and gaps[1] > 2 * gaps[0]:
+        return last, np.hstack([compact(ends[0]), middle])
+    raise InputError(
+        f"{path}: the label could be the first column or the last; name it 'label' in a header"
+    )
+
+
+def _without_points(labels: list[str]) -> list[str]:
+    """Undo the 7.0 or 7.0e+00 of a table that was saved as one array of floats."""
+    if all(map(_WHOLE_FLOAT.fullmatch, set(labels) - {""})):
+        return [label and as_text(float(label)) for label in labels]
+    return labels
