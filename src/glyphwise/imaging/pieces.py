@@ -58,6 +58,20 @@ class Pieces:
         xs, ys, darkness = self.xs[pixels], self.ys[pixels], self.darkness[pixels]
         return Pieces(xs, ys, darkness, self.area[kept], self.outline[kept])
 
+    def regrouped(self, pixels: np.ndarray, owners: np.ndarray) -> "Pieces":
+        """Make new pieces of some pixels, given their owners, counted from zero without gaps."""
+        outline = np.bincount(owners, 2 / self.thickness[self.owners[pixels]])
+        pixels = pixels[np.argsort(owners, kind="stable")]
+        xs, ys, darkness = self.xs[pixels], self.ys[pixels], self.darkness[pixels]
+        return Pieces(xs, ys, darkness, np.bincount(owners), outline)
+
+    def pixels_of(self, members: np.ndarray) -> np.ndarray:
+        """List the places of some pieces in the arrays of pixels, one piece after another."""
+        area = self.area[members]
+        return np.repeat(self.starts[members] - np.cumsum(area) + area, area) + np.arange(
+            area.sum()
+        )
+
     def pixels(self, piece: int) -> slice:
         """Give the place of one piece in the arrays of pixels."""
         start = self.starts[piece]

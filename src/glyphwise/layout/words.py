@@ -1,25 +1,43 @@
 """Judge which gaps between glyphs are spaces."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
+
+from glyphwise.document import Glyph, Word
+from glyphwise.imaging.skew import level
 
 # All in glyph heights.
 _USUAL_GAP = 0.35
 _NARROWEST_GLYPH = 0.45
 
 
-def measure_gaps(lefts: np.ndarray, rights: np.ndarray, heights: np.ndarray) -> np.ndarray:
+def find_words(lines: Sequence[Sequence[Glyph]], skew: float) -> list[list[Word]]:
+    """Divide the glyphs of each of a page's lines, given from left to right, into words."""
+    words = []
+    for glyphs, spaces in zip(
+        lines, _find_spaces([_gaps(line, skew) for line in lines]), strict=True
+    ):
+        ends = [0, *(np.flatnonzero(spaces) + 1).tolist(), len(glyphs)]
+        words.append([Word(tuple(glyphs[start:end])) for start, end in pairwise(ends)])
+    return words
+
+
+def _gaps(glyphs: Sequence[Glyph], skew: float) -> np.ndarray:
     """Give the gaps between a line's glyphs, in glyph heights.
 
     Writers leave room around a narrow glyph such as 1, and that room is not a space.
     """
-    room = np.maximum(_NARROWEST_GLYPH * heights - (rights - lefts), 0) / 2
-    gaps = (lefts - room)[1:] - np.maximum.accumulate(rights + room)[:-1]
-    return np.maximum(gaps / ((heights[1:] + heights[:-1]) / 2), 0)
+    x0, y0, x1, y1 = np.array([glyph.box for glyph in glyphs]).T
+    centres, _ = level((x0 + x1) / 2, (y0 + y1) / 2, skew)
+    height = np.quantile(np.maximum(y1 - y0, 0.7 * (x1 - x0)), 0.7)
+    reach = np.maximum(x1 - x0, _NARROWEST_GLYPH * height) / 2
+    gaps = (centres - reach)[1:] - np.maximum.accumulate(centres + reach)[:-1]
+    return np.maximum(gaps / height, 0)
 
 
-def find_spaces(gaps_by_line: Sequence[np.ndarray]) -> list[np.ndarray]:
+def _find_spaces(gaps_by_line: Sequence[np.ndarray]) -> list[np.ndarray]:
     """Mark the gaps that are clearly wider than the writer's usual one.
 
     Evenly spaced glyphs are one word however far apart they stand. A line too short to show its

@@ -1,0 +1,62 @@
+"""A picture of what was read, drawn over the page."""
+
+from functools import cache
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from glyphwise.document import UNREADABLE, Glyph, Page
+
+SURE, DOUBTFUL, UNREAD = (0, 130, 70), (215, 30, 30), (230, 130, 0)
+# A page is drawn with its longer side between these, so that labels can be read.
+_SHORTEST, _LONGEST = 800, 2400
+
+
+def draw_overlay(page: Page, grey: np.ndarray) -> Image.Image:
+    """Draw each glyph's box and text: green if sure, red if doubtful. Unread ink is orange."""
+    longer = max(grey.shape)
+    scale = min(max(longer, _SHORTEST), _LONGEST) / longer
+    size = max(1, round(page.width * scale)), max(1, round(page.height * scale))
+    picture = Image.fromarray(grey).resize(size, reducing_gap=2).convert("RGB")
+    draw = ImageDraw.Draw(picture)
+    pen = max(2, max(size) // 700)
+    for box in (*page.unread, *(box for line in page.lines for box in line.unread)):
+        x0, y0, x1, y1 = (value * scale for value in box)
+        draw.rectangle((x0 - 2 * pen, y0 - 2 * pen, x1 + 2 * pen, y1 + 2 * pen), None, UNREAD, pen)
+    for line in page.lines:
+        height = np.median([glyph.box.y1 - glyph.box.y0 for glyph in line.glyphs]) * scale
+        font = _font(int(np.clip(0.45 * height, 12, 60)))
+        for glyph in line.glyphs:
+            _draw_glyph(draw, glyph, scale, pen, font)
+    return picture
+
+
+def _draw_glyph(
+    draw: ImageDraw.ImageDraw, glyph: Glyph, scale: float, pen: int, font: ImageFont.FreeTypeFont
+) -> None:
+    colour = DOUBTFUL if glyph.doubtful else SURE
+    x0, y0, x1, y1 = (value * scale for value in glyph.box)
+    draw.rectangle((x0 - pen, y0 - pen, x1 + pen, y1 + pen), None, colour, pen)
+    text = "?" if glyph.text == UNREADABLE else "".join(map(_drawable, glyph.text))
+    top = max(y0 - pen - 1.1 * font.size, 0)
+    right = x0 + font.getlength(text) + pen
+    draw.rectangle((x0 - pen, top, right, top + 1.1 * font.size), colour)
+    draw.text((x0, top + 0.55 * font.size), text, "white", font, anchor="lm")
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    try:
+        return ImageFont.truetype("DejaVuSans.ttf", size)
+    except OSError:
+        font = ImageFont.load_default(size)
+        assert isinstance(font, ImageFont.FreeTypeFont)  # A size is refused without FreeType.
+        return font
+
+
+@cache
+def _drawable(character: str) -> str:
+    """Give a character that the font lacks as its code point, rather than as an empty box."""
+    font = _font(16)
+    missing = bytes(font.getmask(character)) == bytes(font.getmask("\U0010ffff"))
+    return f"{ord(character):04X} " if missing or not character.isprintable() else character

@@ -1,0 +1,89 @@
+"""The runs of parts that could each be one glyph, and how likely their size and place make that.
+
+All odds and priors are natural logarithms, and all lengths are in the heights of nearby glyphs.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphwise.layout.parts import Parts
+
+_CUT_ODDS = -5.0
+# Past these odds the question is settled without asking the model.
+_SURELY_JOINED, _SURELY_APART = -7.0, 9.0
+_MOST_OPEN_PLACES = 8
+
+
+class Hand(NamedTuple):
+    """The usual width of a glyph on a page, and the usual gap between two."""
+
+    width: float
+    gap: float
+
+
+class Candidate(NamedTuple):
+    """The parts from `start` up to `end`, and the size of the box around them.
+
+    `joining` is the prior that the run holds together and is apart from what follows it.
+    """
+
+    start: int
+    end: int
+    joining: float
+    width: float
+    height: float
+
+
+def measure_hand(lines: Sequence[Parts]) -> Hand:
+    """Measure the glyph-sized runs of parts that stand free. A few take after a usual hand."""
+    widths, gaps = [0.8] * 3, [0.3]
+    for parts in lines:
+        starts = np.flatnonzero(np.append(True, (parts.gaps > 0) & ~parts.severs))
+        low = np.minimum.reduceat(parts.boxes[:, :2], starts)
+        sizes = (np.maximum.reduceat(parts.boxes[:, 2:], starts) - low) / parts.heights[
+            starts, None
+        ]
+        large = sizes.max(axis=1) > 0.6
+        widths += sizes[large, 0].tolist()
+        gaps += parts.gaps[starts[1:] - 1][large[1:] & large[:-1]].tolist()
+    return Hand(float(np.clip(np.median(widths), 0.7, 1.5)), min(float(np.median(gaps)), 1.0))
+
+
+def parting_odds(parts: Parts, marks: np.ndarray, hand: Hand) -> np.ndarray:
+    """Give the odds that a glyph ends after each part but the last."""
+    odds = 16 * (parts.gaps - 0.25 * hand.gap) + 1
+    odds = np.where(parts.severs, np.minimum(odds + 2, 0) + _CUT_ODDS, odds)
+    beside_mark = (marks[1:] != marks[:-1]) & ~parts.severs
+    return np.where(beside_mark, np.maximum(odds, np.where(parts.gaps > 0, 2, 0)), odds)
+
+
+def find_candidates(parts: Parts, odds: np.ndarray, hand: Hand) -> Iterator[Candidate]:
+    """List the candidates by their start. Some of them always cover the line from end to end."""
+    nodes = [0, *(np.flatnonzero(odds > _SURELY_JOINED) + 1).tolist(), len(parts)]
+    after = [*odds.tolist(), np.inf]
+    low = np.minimum.reduceat(parts.boxes[:, :2], nodes[:-1]).tolist()
+    high = np.maximum.reduceat(parts.boxes[:, 2:], nodes[:-1]).tolist()
+    for first, start in enumerate(nodes[:-1]):
+        (x0, y0), (x1, y1) = low[first], high[first]
+        unit, held = float(parts.heights[start]), 0.0
+        for last in range(first, min(first + _MOST_OPEN_PLACES, len(low))):
+            x0, y0 = min(x0, low[last][0]), min(y0, low[last][1])
+            x1, y1 = max(x1, high[last][0]), max(y1, high[last][1])
+            end, width = nodes[last + 1], (x1 - x0) / unit
+            if last > first and width > 3.2 * hand.width:
+                break
+            parting = after[end - 1]
+            yield Candidate(start, end, held + min(parting, 0), width, (y1 - y0) / unit)
+            held -= max(parting, 0)
+            if held < -_SURELY_APART:
+                break
+
+
+def size_prior(candidate: Candidate, hand: Hand) -> float:
+    """Give the prior that a glyph of ordinary size is as small or as wide as this."""
+    size = max(candidate.height, 0.8 * candidate.width)
+    too_small = max(0.72 - size, 0) / 0.13
+    too_wide = max(candidate.width / (hand.width * max(candidate.height, 1)) - 1.3, 0)
+    return -0.5 * too_small**2 - 6 * too_wide

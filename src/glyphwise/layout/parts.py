@@ -1,0 +1,89 @@
+"""Divide a line into parts, so that every glyph is a run of neighbouring parts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from glyphwise.imaging.pieces import Pieces, weighted_quantile
+from glyphwise.imaging.skew import level
+from glyphwise.layout.cuts import find_cuts
+from glyphwise.layout.lines import InkLine
+
+_STEEPEST_SLANT = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """Whole pieces, and slices of those that may be several glyphs, from left to right.
+
+    Attributes
+    ----------
+    pieces : Pieces
+        One for each part.
+    boxes : ndarray of float, shape (n, 4)
+        x0, y0, x1, y1 with the line levelled and the writing stood upright.
+    middles, heights : ndarray of float, shape (n,)
+        The band that the glyphs around each part fill.
+    gaps : ndarray of float, shape (n - 1,)
+        The clear way between all that lies before and after, in heights; negative for overlap.
+    severs : ndarray of bool, shape (n - 1,)
+        Whether to part the line there is to cut through ink.
+    """
+
+    pieces: Pieces
+    boxes: np.ndarray
+    middles: np.ndarray
+    heights: np.ndarray
+    gaps: np.ndarray
+    severs: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+
+def find_parts(page: Pieces, line: InkLine, skew: float) -> Parts:
+    """Cut and order the pieces of one of the page's lines."""
+    pixels = page.pixels_of(line.pieces)
+    whole = page.regrouped(pixels, np.repeat(np.arange(len(line.pieces)), page.area[line.pieces]))
+    along, across = level(whole.xs, whole.ys, skew)
+    upright = along - _slant(whole, along, across) * (across - line.middles[whole.owners])
+
+    owners, count = np.empty(len(pixels), int), 0
+    for piece, height in enumerate(line.heights.tolist()):
+        own = whole.pixels(piece)
+        cuts = (
+            find_cuts(upright[own], across[own], height) if whole.extent[piece] > height / 2 else []
+        )
+        owners[own] = count + np.searchsorted(cuts, upright[own])
+        count += len(cuts) + 1
+    area = np.bincount(owners)
+    present = np.flatnonzero(area)
+    order = present[
+        np.argsort(np.bincount(owners, upright)[present] / area[present], kind="stable")
+    ]
+    ranks = np.empty(count, int)
+    ranks[order] = np.arange(len(order))
+    owners = ranks[owners]
+
+    pieces = page.regrouped(pixels, owners)
+    moved = np.argsort(owners, kind="stable")
+    origins = whole.owners[moved[pieces.starts]]
+    boxes, heights = pieces.bounds(upright[moved], across[moved]), line.heights[origins]
+    gaps = np.maximum(_gaps(boxes), _gaps(pieces.bounds(along[moved], across[moved])))
+    lasts = np.zeros(len(whole), int)
+    np.maximum.at(lasts, origins, np.arange(len(pieces)))
+    severs = (np.maximum.accumulate(lasts[origins]) > np.arange(len(pieces)))[:-1]
+    return Parts(pieces, boxes, line.middles[origins], heights, gaps / heights[1:], severs)
+
+
+def _slant(pieces: Pieces, along: np.ndarray, across: np.ndarray) -> float:
+    """Give the usual step to the right for each step down a stroke."""
+    down = across - pieces.mean(across)[pieces.owners]
+    tallness = pieces.mean(down * down) + 1
+    slant = weighted_quantile(pieces.mean(down * along) / tallness, np.sqrt(tallness), 0.5)
+    return float(np.clip(slant, -_STEEPEST_SLANT, _STEEPEST_SLANT))
+
+
+def _gaps(boxes: np.ndarray) -> np.ndarray:
+    lefts_after = np.minimum.accumulate(boxes[::-1, 0])[::-1]
+    return lefts_after[1:] - np.maximum.accumulate(boxes[:, 2])[:-1]
