@@ -32,7 +32,10 @@ def binarise(darkness: np.ndarray, grain: np.ndarray, window: int) -> Pieces:
         return pieces
     at = pieces.ys, pieces.xs
     strong = (smooth[at] > 2.5 * grain[at]) & (pieces.darkness >= _FAINTEST_STROKE)
-    return pieces.only(pieces.mean(strong) * pieces.area >= np.maximum(2, 0.05 * pieces.area))
+    kept = pieces.mean(strong) * pieces.area >= np.maximum(2, 0.05 * pieces.area)
+    # Among a million pixels of noise, some are strong by chance. None is this clear.
+    clear = pieces.mean(strong & (smooth[at] > 3.5 * grain[at])) * pieces.area >= 4
+    return pieces.only(kept & clear.any())
 
 
 def ink_level(pieces: Pieces) -> float:

@@ -9,6 +9,10 @@ _THUMBNAIL_SIDE = 480
 # A window must be wider than the pen. These are shares of the page's longer side.
 _WINDOWS = (1 / 32, 1 / 10, 1 / 3)
 _SMALLEST_WINDOW = 11
+# At least this share of any part of a page is bare.
+_LEAST_PAPER = 0.4
+# In grey levels. Compression smooths most noise away and leaves blotches of about this depth.
+_LEAST_NOISE = 2
 
 
 class Strokes(NamedTuple):
@@ -32,11 +36,14 @@ def shrink(image: np.ndarray, factor: int) -> np.ndarray:
     return cv2.resize(whole_blocks, (cols, rows), interpolation=cv2.INTER_AREA)
 
 
-def survey_strokes(grey: np.ndarray) -> Strokes:
+def survey_strokes(grey: np.ndarray) -> tuple[Strokes, Strokes | None]:
     """Find the polarity of the writing, and a window that covers its strokes.
 
     Writing is narrow, differs from most of what lies around it, and has a long outline. A desk
     or a shadow may be larger and darker than all the ink, so outlines are compared, not areas.
+
+    The second answer is given where the image looks more like a close-up of one thick stroke.
+    So does a bare sheet on a desk, and only the pieces can tell the two apart.
     """
     factor = max(1, min(-(-max(grey.shape) // _THUMBNAIL_SIDE), min(grey.shape) // 32))
     small = shrink(grey, factor)
@@ -46,20 +53,24 @@ def survey_strokes(grey: np.ndarray) -> Strokes:
 
     dark, light = np.zeros((2, len(windows)))
     for index, window in enumerate(windows):
-        usual = _wide_median(small, 3 * window)
+        around = _wide_median(small, 3 * window)
         for outlines, hat, departure in (
-            (dark, cv2.MORPH_BLACKHAT, cv2.subtract(usual, small)),
-            (light, cv2.MORPH_TOPHAT, cv2.subtract(small, usual)),
+            (dark, cv2.MORPH_BLACKHAT, cv2.subtract(around, small)),
+            (light, cv2.MORPH_TOPHAT, cv2.subtract(small, around)),
         ):
             narrow = cv2.min(cv2.morphologyEx(small, hat, square(window)), departure)
             outlines[index] = _outline(narrow, 2 * grain + 4)
 
-    fine_first = np.array([4, 2, 1])
-    is_light = bool(light @ fine_first > 1.25 * (dark @ fine_first))
-    outlines = light if is_light else dark
-    window = windows[int(np.argmax(outlines >= 0.7 * outlines.max()))]
-    # The chosen window covers most strokes; the margin is for where they cross or pool.
-    return Strokes(is_light, round(1.4 * window * factor))
+    def choose(count: int) -> Strokes:
+        fine_first = np.array([6, 2, 1])[:count]
+        is_light = bool(light[:count] @ fine_first > 1.25 * (dark[:count] @ fine_first))
+        outlines = (light if is_light else dark)[:count]
+        window = windows[int(np.argmax(outlines >= 0.7 * outlines.max()))]
+        # The chosen window covers most strokes; the margin is for where they cross or pool.
+        return Strokes(is_light, round(1.4 * window * factor))
+
+    usual, close_up = choose(2), choose(3)
+    return usual, None if close_up == usual else close_up
 
 
 def _wide_median(image: np.ndarray, window: int) -> np.ndarray:
@@ -91,7 +102,9 @@ def bare_paper(grey: np.ndarray, window: int, *, cropped: bool) -> np.ndarray:
     return closed[margin : margin + grey.shape[0], margin : margin + grey.shape[1]]
 
 
-def flatten(grey: np.ndarray, paper: np.ndarray, window: int) -> tuple[np.ndarray, np.ndarray]:
+def flatten(
+    grey: np.ndarray, paper: np.ndarray, window: int, *, cropped: bool
+) -> tuple[np.ndarray, np.ndarray]:
     """Give the share of light that the ink takes, from 0 to 255, and the paper's grain.
 
     The grain, on the same scale, is how far bare paper lies below its own brightest spots. It
@@ -99,15 +112,22 @@ def flatten(grey: np.ndarray, paper: np.ndarray, window: int) -> tuple[np.ndarra
     """
     # Near black, a ratio is all noise.
     floor = max(8, int(paper[::4, ::4].max()) // 6)
-    darkness = cv2.divide(cv2.subtract(paper, grey), np.maximum(paper, floor), scale=255)
-    grain = _local_quantile(darkness, max(48, 2 * window), 0.4)
+    loss, light = cv2.subtract(paper, grey), np.maximum(paper, floor)
+    darkness, block = cv2.divide(loss, light, scale=255), max(48, 2 * window)
+    # The paper's texture dims with the light, but the camera's noise does not.
+    flicker = cv2.absdiff(grey, np.roll(grey, 1, axis=1))
+    noise = cv2.max(_local_quantile(loss, block), _local_quantile(flicker, block))
+    noise = np.maximum(noise, _LEAST_NOISE)
+    grain = cv2.max(_local_quantile(darkness, block), cv2.divide(noise, light, scale=255))
+    if cropped:  # There may be more ink than paper.
+        grain = np.minimum(grain, darkness.max() // 7)
     return cv2.subtract(darkness, grain), grain
 
 
-def _local_quantile(image: np.ndarray, block: int, share: float) -> np.ndarray:
+def _local_quantile(image: np.ndarray, block: int) -> np.ndarray:
     rows, cols = (max(1, round(side / block)) for side in image.shape)
     sampled = cv2.resize(image, (16 * cols, 16 * rows), interpolation=cv2.INTER_NEAREST)
     blocks = sampled.reshape(rows, 16, cols, 16).swapaxes(1, 2).reshape(rows, cols, 256)
-    levels = np.sort(blocks, axis=2, kind="stable")[:, :, int(256 * share)]
+    levels = np.sort(blocks, axis=2, kind="stable")[:, :, int(256 * _LEAST_PAPER)]
     levels = cv2.medianBlur(np.ascontiguousarray(levels), 3)
     return cv2.resize(levels, image.shape[::-1], interpolation=cv2.INTER_LINEAR)

@@ -8,14 +8,17 @@ import cv2
 import numpy as np
 
 from glyphwise.document import Box
-from glyphwise.imaging.binarise import binarise, despeckle
+from glyphwise.imaging.binarise import binarise, despeckle, ink_level
+from glyphwise.imaging.edges import without_edges, without_margins, without_shade
 from glyphwise.imaging.light import bare_paper, flatten, shrink, survey_strokes
 from glyphwise.imaging.pieces import Pieces
-from glyphwise.imaging.sheet import on_sheet, without_edges
+from glyphwise.imaging.sheet import on_sheet
 
 # A page is first searched at this size, and again in finer detail if its writing proves small.
 _WORKING_PIXELS = 3_200_000
 _SMALLEST_GLYPH = 16
+_DARK_INK = 80
+_THICKEST_BLOT = 40
 _LEVEL_ENOUGH = radians(3)
 
 
@@ -75,22 +78,70 @@ def find_ink(grey: np.ndarray) -> Ink:
     """
     factor = ceil(sqrt(grey.size / _WORKING_PIXELS))
     small = shrink(np.ascontiguousarray(grey), factor)
-    light, window = survey_strokes(small)
+    (light, window), close_up = survey_strokes(small)
     pieces = _find_pieces(small, light, window)
+    if close_up:
+        thick = _find_pieces(small, *close_up)
+        if _is_thick_writing(thick, close_up.window, rivalled=len(pieces) > 0):
+            return Ink(thick, factor, grey.shape)
     if factor > 1 and len(pieces) and pieces.glyph_size < _SMALLEST_GLYPH:
         factor = max(1, int(factor * pieces.glyph_size / (1.5 * _SMALLEST_GLYPH)))
         pieces = _find_pieces(shrink(grey, factor), light, min(window, 3 * _SMALLEST_GLYPH))
     return Ink(pieces, factor, grey.shape)
 
 
+def _is_thick_writing(pieces: Pieces, window: int, *, rivalled: bool) -> bool:
+    """Tell the strokes of a close-up from a sheet or a shadow, which are stout or frayed."""
+    if not len(pieces):
+        return False
+    largest = pieces.area.argmax()
+    pen = pieces.thickness[largest]
+    if rivalled and pen > max(_THICKEST_BLOT, window / 5):
+        return False
+    stoutest = 6 if pen < _THICKEST_BLOT else 13
+    return bool(20 * pen > window and pieces.outline[largest] > stoutest * pen)
+
+
 def _find_pieces(grey: np.ndarray, light: bool, window: int) -> Pieces:
     if light:
-        grey = cv2.bitwise_not(grey)
-    for cropped in (False, True):
-        paper = bare_paper(grey, window, cropped=cropped)
-        pieces = binarise(*flatten(grey, paper, window), window)
-        pieces = despeckle(without_edges(on_sheet(pieces, paper), paper))
-        # Writing that fills the frame may have strokes along the border, which need a second look.
-        if min(grey.shape) > 2 * (pieces.glyph_size if len(pieces) else window):
-            break
-    return pieces
+        # Light ink adds to its ground and takes no share of it, so keep all of the ground bright.
+        grey = cv2.convertScaleAbs(grey, alpha=-0.7, beta=255)
+    pieces, paper = _dark_pieces(grey, window, cropped=False)
+    pieces = despeckle(without_edges(on_sheet(pieces, paper), paper))
+    if len(pieces) and not _fills(pieces, grey.shape):
+        return pieces
+    # Writing that fills the frame may have strokes along the border, which passed for margins.
+    again, _ = _dark_pieces(grey, window, cropped=True)
+    again = despeckle(without_margins(again, grey.shape))
+    if len(pieces):
+        return again if len(again) else pieces
+    return again if len(again) and _is_cropped_writing(again, grey.shape) else pieces
+
+
+def _dark_pieces(
+    grey: np.ndarray, window: int, *, cropped: bool, widen: bool = True
+) -> tuple[Pieces, np.ndarray]:
+    paper = bare_paper(grey, window, cropped=cropped)
+    pieces = binarise(*flatten(grey, paper, window, cropped=cropped), window)
+    if widen and len(pieces) and 3 * pieces.pen > window:
+        return _dark_pieces(grey, round(4.5 * pieces.pen), cropped=cropped, widen=False)
+    return without_shade(pieces, grey, paper), paper
+
+
+def _margins(pieces: Pieces, shape: tuple[int, ...]) -> np.ndarray:
+    """Give the room left, above, right and below the ink, as shares of the shorter side."""
+    before, after = pieces.boxes[:, :2].min(axis=0), shape[::-1] - pieces.boxes[:, 2:].max(axis=0)
+    return np.append(before, after) / min(shape)
+
+
+def _fills(pieces: Pieces, shape: tuple[int, ...]) -> bool:
+    close_up = min(shape) < max(1.3 * pieces.glyph_size, 30 * pieces.pen)
+    return close_up and _margins(pieces, shape).min() < 0.1
+
+
+def _is_cropped_writing(pieces: Pieces, shape: tuple[int, ...]) -> bool:
+    """Tell a glyph that lies all along the border from the dark rim of a blank page."""
+    close_up = max(shape) < max(15 * pieces.pen, 200)
+    left, top, right, bottom = _margins(pieces, shape)
+    centred = max(abs(left - right), abs(top - bottom)) < 0.25 and min(left, top) < 0.1
+    return close_up and centred and ink_level(pieces) > _DARK_INK

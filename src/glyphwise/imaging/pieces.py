@@ -87,6 +87,11 @@ class Pieces:
         high = [np.maximum.reduceat(values, self.starts) + 1 for values in (xs, ys)]
         return np.stack(low + high, axis=1)
 
+    def at_border(self, shape: tuple[int, ...]) -> np.ndarray:
+        """Mark the pieces that reach the border of an image of this shape."""
+        x0, y0, x1, y1 = self.boxes.T
+        return (x0 <= 1) | (y0 <= 1) | (x1 >= shape[1] - 1) | (y1 >= shape[0] - 1)
+
     @cached_property
     def starts(self) -> np.ndarray:
         return np.cumsum(self.area) - self.area
@@ -139,5 +144,5 @@ class Pieces:
     @cached_property
     def weight(self) -> np.ndarray:
         """A say in what is usual, which neither many specks nor one large drawing can win."""
-        weight = self.outline * self.peak
-        return np.minimum(weight, np.sort(weight)[-3:][0] * 3) if len(self) > 5 else weight
+        longest = 3 * np.sort(self.outline)[-3] if len(self) > 5 else np.inf
+        return np.minimum(self.outline, longest) * self.peak**2

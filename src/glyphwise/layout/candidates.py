@@ -10,7 +10,7 @@ import numpy as np
 
 from glyphwise.layout.parts import Parts
 
-_CUT_ODDS = -5.0
+_CUT_ODDS = -3.0
 # Past these odds the question is settled without asking the model.
 _SURELY_JOINED, _SURELY_APART = -7.0, 9.0
 _MOST_OPEN_PLACES = 8
@@ -48,7 +48,10 @@ def measure_hand(lines: Sequence[Parts]) -> Hand:
         large = sizes.max(axis=1) > 0.6
         widths += sizes[large, 0].tolist()
         gaps += parts.gaps[starts[1:] - 1][large[1:] & large[:-1]].tolist()
-    return Hand(float(np.clip(np.median(widths), 0.7, 1.5)), min(float(np.median(gaps)), 1.0))
+        # A long run is probably several glyphs with no gap at all.
+        gaps += [0.0] * int(np.maximum(sizes[:, 0] - 0.6, 0).astype(int).sum())
+    width = np.clip(np.quantile(widths, 0.4), 0.75, 1.0)
+    return Hand(float(width), min(float(np.median(gaps)), 1.0))
 
 
 def parting_odds(parts: Parts, marks: np.ndarray, hand: Hand) -> np.ndarray:

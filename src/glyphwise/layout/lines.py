@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from glyphwise.imaging.edges import find_grids
 from glyphwise.imaging.pieces import Pieces, weighted_quantile
-from glyphwise.imaging.sheet import find_grids
 from glyphwise.imaging.skew import find_skew, level
 from glyphwise.layout.chains import chain_boxes, nearest_boxes
 from glyphwise.layout.stacks import find_stacks
@@ -77,7 +77,7 @@ class _Stacks:
 
     def __init__(self, pieces: Pieces, skew: float | None) -> None:
         self.pieces = pieces
-        self.numbers = find_stacks(pieces, pieces.boxes, pieces.glyph_size)
+        self.numbers = find_stacks(pieces)
         self.order = np.argsort(self.numbers, kind="stable")
         self.starts = np.searchsorted(self.numbers[self.order], np.arange(self.numbers.max() + 2))
         self.weights = np.bincount(self.numbers, pieces.weight)

@@ -13,7 +13,7 @@ def find_dust(parts: Parts) -> np.ndarray:
     pieces = parts.pieces
     size, darkness = pieces.extent / parts.heights, pieces.peak / ink_level(pieces)
     tiny = (size < 0.09) & (pieces.area * darkness < 0.6 * pieces.pen**2)
-    return tiny | ((size < 0.45) & (darkness < 0.42))
+    return parts.whole & (tiny | ((size < 0.45) & (darkness < 0.42)))
 
 
 def find_marks(parts: Parts, dust: np.ndarray) -> np.ndarray:
@@ -23,7 +23,7 @@ def find_marks(parts: Parts, dust: np.ndarray) -> np.ndarray:
     drop = ((y0 + y1) / 2 - parts.middles) / parts.heights
     dash = (height < 0.3) & (width > 1.5 * height) & (np.abs(drop) < 0.3)
     dot = (width < 0.35) & (height < np.where(drop > 0.3, 0.5, 0.3)) & (drop > -0.35) & (drop < 0.8)
-    small = (dash | dot) & ~dust
+    small = (dash | dot) & parts.whole & ~dust
     marks = np.zeros(len(parts), bool)
     for part in np.flatnonzero(small).tolist():
         near = np.arange(max(0, part - _NEIGHBOURS), min(len(parts), part + _NEIGHBOURS + 1))

@@ -28,6 +28,8 @@ class Parts:
         The clear way between all that lies before and after, in heights; negative for overlap.
     severs : ndarray of bool, shape (n - 1,)
         Whether to part the line there is to cut through ink.
+    whole : ndarray of bool, shape (n,)
+        Whether the part is a piece that was not cut.
     """
 
     pieces: Pieces
@@ -36,6 +38,7 @@ class Parts:
     heights: np.ndarray
     gaps: np.ndarray
     severs: np.ndarray
+    whole: np.ndarray
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -73,7 +76,8 @@ def find_parts(page: Pieces, line: InkLine, skew: float) -> Parts:
     lasts = np.zeros(len(whole), int)
     np.maximum.at(lasts, origins, np.arange(len(pieces)))
     severs = (np.maximum.accumulate(lasts[origins]) > np.arange(len(pieces)))[:-1]
-    return Parts(pieces, boxes, line.middles[origins], heights, gaps / heights[1:], severs)
+    uncut = np.bincount(origins)[origins] == 1
+    return Parts(pieces, boxes, line.middles[origins], heights, gaps / heights[1:], severs, uncut)
 
 
 def _slant(pieces: Pieces, along: np.ndarray, across: np.ndarray) -> float:

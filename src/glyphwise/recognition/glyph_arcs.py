@@ -77,8 +77,10 @@ class _Line:
             known = min(float(np.exp(list(reading.values())).sum()), 1.0)
             sized = size_prior(candidate, self.hand)
             swallowed = _SWALLOWED_MARK * self._swallows_mark(start, end, by_span)
+            # A poor reading must not cost less for covering the room of several glyphs.
+            room = max(candidate.width / self.hand.width, 1)
             options: list[tuple[str | None, float, float]] = [
-                (label, value + swallowed + (0 if _may_be_small(label) else sized), known)
+                (label, room * value + swallowed + (0 if _may_be_small(label) else sized), known)
                 for label, value in reading.items()
             ]
             if all(dust[start:end]):
@@ -86,7 +88,7 @@ class _Line:
             elif all(marks[start:end]):
                 options.append((UNREADABLE, _UNKNOWN_MARK + log(1.02 - known), 0.0))
             else:
-                options.append((UNREADABLE, _UNKNOWN_GLYPH + swallowed + sized, 0.0))
+                options.append((UNREADABLE, room * _UNKNOWN_GLYPH + swallowed + sized, 0.0))
                 if max(candidate.width, candidate.height) < 0.5:
                     options.append((None, _PASSED_OVER, 0.5))
             arcs += [

@@ -14,11 +14,14 @@ from glyphwise.imaging.page import find_ink
 from glyphwise.inputs import ImageSource, read_pages
 from glyphwise.layout.direction import in_reading_order
 from glyphwise.layout.lines import find_lines
+from glyphwise.layout.oddities import find_odd_lines
 from glyphwise.layout.words import find_words
 from glyphwise.recognition.glyph_arcs import glyph_lattices
 from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.loading import as_model
 from glyphwise.recognition.search import Step, best_path
+
+_LEAST_FOR_AN_ODD_LINE = 0.6
 
 
 def read(source: ImageSource, model: Any = "digits", *, reject: float | None = None) -> Document:
@@ -62,11 +65,17 @@ def _read_page(grey: np.ndarray, number: int, model: GlyphModel, reject: float) 
     layout = find_lines(ink.pieces)
     unread = [ink.box(stray) for stray in layout.strays]
     paths = []
-    for path in map(best_path, glyph_lattices(ink, layout, model)):
-        if any(step.arc.label for step in path):
-            paths.append(path)
-        else:
+    for lattice, odd in zip(
+        glyph_lattices(ink, layout, model), find_odd_lines(ink, layout), strict=True
+    ):
+        path = best_path(lattice)
+        confidences = [step.confidence for step in path if step.arc.label]
+        if not confidences:
             unread += _unread(path)
+        elif odd and np.mean(confidences) < _LEAST_FOR_AN_ODD_LINE:
+            unread.append(Box.around(step.arc.box for step in path))
+        else:
+            paths.append(path)
     glyphs = [
         [Glyph(arc.label, arc.box, sure) for arc, sure in path if arc.label] for path in paths
     ]

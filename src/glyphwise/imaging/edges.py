@@ -1,0 +1,111 @@
+"""Tell writing from what only looks dark and narrow: edges, corners of shadows, ruled lines."""
+
+import cv2
+import numpy as np
+
+from glyphwise.imaging.binarise import ink_level
+from glyphwise.imaging.light import square
+from glyphwise.imaging.pieces import Pieces
+
+
+def without_shade(pieces: Pieces, grey: np.ndarray, paper: np.ndarray) -> Pieces:
+    """Drop the narrow ends of dark regions.
+
+    Ink is darker than the ground on every side. The corner of a shadow runs on into its like.
+    """
+    if not len(pieces):
+        return pieces
+    at = pieces.ys, pieces.xs
+    core = cv2.erode(grey, square(3))[at].astype(np.float32)
+    reach = np.maximum(4, pieces.thickness / 3).astype(int)
+    ground = _around(pieces, paper, reach[pieces.owners]).min(axis=0)
+    # A patch may also fade away on one side. So may a faint stroke, which must not be judged so.
+    length, breadth = pieces.axes
+    patch = ((pieces.area > 0.4 * length * breadth) & (breadth > 12))[pieces.owners]
+    if patch.any():
+        bare = cv2.blur(grey, (3, 3))
+        bare[at] = 255
+        ground = np.where(patch, _around(pieces, bare, reach[pieces.owners]).min(axis=0), ground)
+    alike = ground < core + 0.3 * (paper[at] - core)
+    open_length = pieces.mean(alike) * pieces.area / np.minimum(reach, pieces.thickness)
+    return pieces.only(open_length < 0.15 * pieces.outline)
+
+
+def without_edges(pieces: Pieces, paper: np.ndarray) -> Pieces:
+    """Drop the edges of sheets, dark margins, and lone ruled lines."""
+    if not len(pieces):
+        return pieces
+    height, width = paper.shape
+    x0, y0, x1, y1 = pieces.boxes.T
+    length, breadth = pieces.axes
+    at_border = pieces.at_border(paper.shape)
+    # A line with writing on it is not straight in this sense, so that writing is never dropped.
+    straight = (length > 6 * breadth) & (pieces.outline < 3.2 * length)
+
+    # Ink has the same paper on both sides. An edge has not.
+    around = _around(pieces, paper, (1.5 * pieces.thickness + 2).astype(int)[pieces.owners])
+    step = 255 * (1 - around.min(axis=0) / np.maximum(around.max(axis=0), 1))
+    on_step = pieces.mean(
+        step > np.where(at_border, 0.4, 0.7).repeat(pieces.area) * pieces.peak[pieces.owners]
+    )
+    edge = on_step > np.where(at_border | straight, 0.5, 0.85)
+
+    to_border = np.minimum(
+        np.minimum(pieces.xs, width - 1 - pieces.xs), np.minimum(pieces.ys, height - 1 - pieces.ys)
+    )
+    depth = np.maximum.reduceat(to_border, pieces.starts) + 1
+    hugging = pieces.mean(to_border) < 1.5 * pieces.thickness
+    edge |= at_border & hugging & (depth < 0.15 * min(height, width))
+
+    across = (x1 - x0 > 0.6 * width) | (y1 - y0 > 0.95 * height)
+    rule = straight & across & (length > 25 * breadth)
+    edge |= rule & (length > min(height, width) / 2) & (min(height, width) > 8 * breadth)
+    strokes = (length < 25 * breadth) & (length > 3 * pieces.thickness)
+    writing = pieces.only(~edge & ~(at_border & straight) & strokes)
+    if len(writing):
+        size = writing.glyph_size
+        edge |= straight & (length > 12 * breadth) & (length > 4 * size)
+        edge |= at_border & straight & (length > 2 * size)
+        edge |= at_border & straight & (x1 - x0 > np.maximum(25 * breadth, 0.7 * size))
+        edge |= at_border & (length > 5 * breadth) & (pieces.peak < 0.6 * ink_level(writing))
+        edge |= at_border & (pieces.thickness > 3 * writing.pen)
+    return pieces.only(~edge)
+
+
+def without_margins(pieces: Pieces, shape: tuple[int, ...]) -> Pieces:
+    """Drop what is faint, thick or very long at the border of an image cropped to its writing."""
+    if not len(pieces):
+        return pieces
+    length, breadth = pieces.axes
+    faint = pieces.peak < 0.55 * ink_level(pieces)
+    thick = pieces.thickness > 3 * pieces.pen
+    long = (length > 12 * breadth) & (length > 2.5 * min(shape)) & (min(shape) > 4 * breadth)
+    return pieces.only(~(pieces.at_border(shape) & (faint | thick | long)))
+
+
+def _around(pieces: Pieces, image: np.ndarray, reach: np.ndarray | int) -> np.ndarray:
+    """Sample the image on the four sides of each pixel of ink."""
+    height, width = image.shape
+    return np.stack(
+        [image[np.clip(pieces.ys + way * reach, 0, height - 1), pieces.xs] for way in (-1, 1)]
+        + [image[pieces.ys, np.clip(pieces.xs + way * reach, 0, width - 1)] for way in (-1, 1)]
+    )
+
+
+def find_grids(pieces: Pieces) -> np.ndarray:
+    """Mark the pieces that enclose many rectangular cells, each far wider than its walls."""
+    grids = np.zeros(len(pieces), bool)
+    for piece in np.flatnonzero(pieces.outline > 150 * pieces.thickness):
+        x0, y0, x1, y1 = pieces.boxes[piece]
+        drawn = np.zeros((y1 - y0, x1 - x0), np.uint8)
+        pixels = pieces.pixels(piece)
+        drawn[pieces.ys[pixels] - y0, pieces.xs[pixels] - x0] = 1
+        contours, family = cv2.findContours(drawn, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+        holes = (contours[index] for index in np.flatnonzero(family[0, :, 3] >= 0))
+        cells = 0
+        for hole in holes:
+            sides = cv2.minAreaRect(hole)[1]
+            wide = min(sides) > 4 * pieces.thickness[piece]
+            cells += wide and cv2.contourArea(hole) > 0.88 * sides[0] * sides[1]
+        grids[piece] = cells > 4  # 田 has four.
+    return grids
