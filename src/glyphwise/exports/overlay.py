@@ -58,5 +58,6 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 def _drawable(character: str) -> str:
     """Give a character that the font lacks as its code point, rather than as an empty box."""
     font = _font(16)
-    missing = bytes(font.getmask(character)) == bytes(font.getmask("\U0010ffff"))
-    return f"{ord(character):04X} " if missing or not character.isprintable() else character
+    missing = bytes(font.getmask("\U0010ffff"))
+    known = character.isprintable() and bytes(font.getmask(character)) != missing
+    return character if known else f"{ord(character):04X} "

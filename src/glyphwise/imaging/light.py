@@ -49,7 +49,8 @@ def survey_strokes(grey: np.ndarray) -> tuple[Strokes, Strokes | None]:
     small = shrink(grey, factor)
     side = min(max(small.shape), 4 * min(small.shape))
     windows = [max(_SMALLEST_WINDOW, round(share * side)) for share in _WINDOWS]
-    grain = np.median(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, square(3))[::3, ::3])
+    steps = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, square(3))
+    grain = min(np.median(steps[::3, ::3]), steps.max() / 4)
 
     dark, light = np.zeros((2, len(windows)))
     for index, window in enumerate(windows):
@@ -83,8 +84,10 @@ def _wide_median(image: np.ndarray, window: int) -> np.ndarray:
 def _outline(image: np.ndarray, grain: float) -> float:
     """Measure the sharp edges by their length, with little regard to their contrast."""
     steps = cv2.morphologyEx(image, cv2.MORPH_GRADIENT, square(3))
-    counts = cv2.calcHist([steps], [0], None, [256], [0, 256]).ravel()
-    return float(counts @ np.sqrt(np.maximum(np.arange(256) - grain, 0)))
+    worth = np.sqrt(np.maximum(np.arange(256) - grain, 0)).astype(np.float32)
+    # The middle counts most: around the border lie the desk, or the paper beside a close-up.
+    rows, cols = (np.hanning(side + 2)[1:-1].astype(np.float32) + 0.05 for side in image.shape)
+    return float(rows @ cv2.LUT(steps, worth) @ cols)
 
 
 def bare_paper(grey: np.ndarray, window: int, *, cropped: bool) -> np.ndarray:

@@ -96,10 +96,10 @@ def _is_thick_writing(pieces: Pieces, window: int, *, rivalled: bool) -> bool:
         return False
     largest = pieces.area.argmax()
     pen = pieces.thickness[largest]
-    if rivalled and pen > max(_THICKEST_BLOT, window / 5):
-        return False
-    stoutest = 6 if pen < _THICKEST_BLOT else 13
-    return bool(20 * pen > window and pieces.outline[largest] > stoutest * pen)
+    length, breadth = (axis[largest] for axis in pieces.axes)
+    if pen > _THICKEST_BLOT and pieces.area[largest] > 0.7 * length * breadth:
+        return bool(not rivalled and length > 4 * breadth)
+    return bool(20 * pen > window and pieces.outline[largest] > 6 * pen)
 
 
 def _find_pieces(grey: np.ndarray, light: bool, window: int) -> Pieces:
@@ -108,14 +108,14 @@ def _find_pieces(grey: np.ndarray, light: bool, window: int) -> Pieces:
         grey = cv2.convertScaleAbs(grey, alpha=-0.7, beta=255)
     pieces, paper = _dark_pieces(grey, window, cropped=False)
     pieces = despeckle(without_edges(on_sheet(pieces, paper), paper))
-    if len(pieces) and not _fills(pieces, grey.shape):
+    has_strokes = np.any(pieces.outline > 16 * pieces.thickness)
+    if has_strokes and not _fills(pieces, grey.shape):
         return pieces
     # Writing that fills the frame may have strokes along the border, which passed for margins.
     again, _ = _dark_pieces(grey, window, cropped=True)
     again = despeckle(without_margins(again, grey.shape))
-    if len(pieces):
-        return again if len(again) else pieces
-    return again if len(again) and _is_cropped_writing(again, grey.shape) else pieces
+    better = len(again) and (has_strokes or _is_cropped_writing(again, grey.shape))
+    return again if better else pieces
 
 
 def _dark_pieces(

@@ -25,7 +25,8 @@ def on_sheet(pieces: Pieces, paper: np.ndarray) -> Pieces:
     inside = (pieces.mean(sheet[pieces.ys // step, pieces.xs // step]) > 0.5) & ~dim
     if inside.all():
         return pieces
-    dark = pieces.peak >= 0.6 * ink_level(pieces.only(inside) if inside.any() else pieces)
+    level = max(ink_level(pieces.only(inside)) if inside.any() else 0, 0.7 * ink_level(pieces))
+    dark = pieces.peak >= 0.6 * level
     # A shadow seldom goes all the way round, or takes most of the light.
     off = dark & ~inside & (dim | (enclosed >= 0.6))
     kept = (inside | dark) & ~off

@@ -1,0 +1,36 @@
+import cv2
+import numpy as np
+
+from glyphwise.imaging.page import find_ink
+from glyphwise.layout.lines import find_lines
+from glyphwise.layout.marks import find_dust, find_marks
+from glyphwise.layout.parts import find_parts
+
+
+def parts_of(centres, dots=()):
+    page = np.full((200, 360), 255, np.uint8)
+    for x in centres:
+        cv2.ellipse(page, (x, 100), (14, 26), 0, 0, 360, 0, 4)
+    for dot in dots:
+        cv2.circle(page, dot, 3, 0, -1)
+    pieces = find_ink(page).pieces
+    layout = find_lines(pieces)
+    (line,) = layout.lines
+    return find_parts(pieces, line, layout.skew), pieces
+
+
+def test_touching_glyphs_are_sliced_and_no_ink_is_lost():
+    parts, pieces = parts_of([60, 92, 200])
+
+    cuts = parts.pieces.boxes[1:, 0][parts.severs]
+    assert np.abs(cuts - 76).min() <= 3
+    assert parts.whole.tolist() == [False] * (len(parts) - 1) + [True]
+    assert parts.pieces.area.sum() == pieces.area.sum()
+
+
+def test_a_point_between_glyphs_is_a_mark_and_a_dot_above_or_below_one_is_not():
+    parts, _ = parts_of([60, 130, 200], dots=[(95, 124), (130, 62), (200, 140)])
+
+    marks = find_marks(parts, find_dust(parts))
+
+    assert parts.pieces.boxes[marks].tolist() == [[92, 121, 99, 128]]

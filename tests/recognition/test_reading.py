@@ -1,0 +1,144 @@
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from composing import photograph, random_numbers, write
+from hypothesis import given
+from hypothesis.extra.numpy import array_shapes, arrays
+from PIL import Image
+from rapidfuzz.distance import Levenshtein
+
+from glyphwise.document import UNREADABLE
+from glyphwise.errors import InputError
+from glyphwise.recognition.reading import read, stream_pages
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "numbers.png"
+
+
+def error_rate(truths, texts):
+    truths, texts = (["".join(each.split()) for each in some] for some in (truths, texts))
+    return sum(map(Levenshtein.distance, truths, texts)) / sum(map(len, truths))
+
+
+def photos_of(texts, samples, **hand):
+    rng = np.random.default_rng(0)
+    return [photograph(write(text, samples, rng, **hand), rng, noise=3) for text in texts]
+
+
+def test_the_example_reads_the_same_from_a_path_an_image_and_an_array():
+    truth = EXAMPLE.with_suffix(".gt.txt").read_text().strip()
+    with Image.open(EXAMPLE) as image:
+        documents = [read(source) for source in (EXAMPLE, image, np.array(image))]
+
+    assert [document.text for document in documents] == [truth] * 3
+    assert [document.source for document in documents] == [str(EXAMPLE), None, None]
+    assert not documents[0].doubtful
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [
+        {"scale": 0.25},
+        {"scale": 3, "noise": 4},
+        {"degrees": -15},
+        {"shadow": 0.5, "noise": 4},
+        {"noise": 20, "jpeg": 30},
+        {"blur": 2},
+        {"inverted": True, "shadow": 0.3},
+        {"desk": 40, "degrees": 5, "noise": 4},
+    ],
+    ids=str,
+)
+def test_a_page_is_read_however_it_was_photographed(digits, camera):
+    rng = np.random.default_rng(0)
+    text = random_numbers(rng, 5)
+
+    document = read(photograph(write(text, digits, rng), rng, **camera))
+
+    assert len(document.pages[0].lines) == 5
+    assert error_rate([text], [document.text]) <= 0.04
+
+
+@pytest.mark.parametrize("text", ["1", "0", "66", "11", "1100", "777"])
+def test_short_numbers_neither_collapse_nor_raise_doubt(digits, text):
+    documents = [read(photo) for photo in photos_of([text] * 10, digits)]
+
+    assert sum(each.text == text and not each.doubtful for each in documents) >= 8
+
+
+def test_a_blank_page_with_a_shadow_has_no_text():
+    rng = np.random.default_rng(0)
+
+    document = read(photograph(np.full((600, 800), 255, np.uint8), rng, shadow=0.4, noise=3))
+
+    assert document.text == ""
+
+
+@pytest.mark.parametrize("text", ["3.5", "12,50", "-7"])
+def test_a_mark_that_the_model_lacks_shows_in_the_text(digits, text):
+    documents = [read(photo) for photo in photos_of([text] * 10, digits, gap=0.15)]
+    marked = "".join(each if each.isdigit() else UNREADABLE for each in text)
+
+    assert all(document.doubtful or document.text == text for document in documents)
+    assert sum(document.text in (marked, text) for document in documents) >= 8
+
+
+def test_touching_digits_are_parted_or_doubted(digits):
+    texts = [str(number) for number in range(20, 100, 2)]
+
+    documents = [read(photo) for photo in photos_of(texts, digits, gap=None)]
+
+    wrong = [each for each, text in zip(documents, texts, strict=True) if each.text != text]
+    assert len(wrong) <= 10
+    assert sum(len(each.text) == 1 and not each.doubtful for each in wrong) <= 1
+
+
+def test_broken_strokes_are_joined(digits):
+    text = "2358 6023 8532"
+    (photo,) = photos_of([text], digits)
+    photo[92:95] = 215
+
+    assert read(photo).text == text
+
+
+def test_a_scribble_is_doubtful_and_can_be_rejected():
+    page = np.full((200, 200), 255, np.uint8)
+    cv2.polylines(page, [np.random.default_rng(0).integers(60, 140, (14, 2))], False, 0, 2)
+
+    assert read(page).doubtful
+    assert set(read(page, reject=0.8).text) <= {UNREADABLE}
+
+
+@pytest.mark.parametrize("reject", [-0.1, 80, float("nan")])
+def test_reject_must_be_a_confidence(reject):
+    with pytest.raises(InputError, match="from 0 to 1"):
+        read(EXAMPLE, reject=reject)
+
+
+def test_pages_stream_with_their_numbers_and_images(tmp_path):
+    with Image.open(EXAMPLE) as image:
+        image.save(tmp_path / "two.tif", save_all=True, append_images=[Image.new("L", (30, 20))])
+
+    (first, _), (second, grey) = stream_pages(tmp_path / "two.tif")
+
+    assert (first.number, len(first.lines)) == (1, 3)
+    assert (second.number, second.text, second.width, grey.shape) == (2, "", 30, (20, 30))
+
+
+@given(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=48)))
+def test_any_image_gives_boxes_on_the_page_and_confidences(grey):
+    (page,) = read(grey).pages
+
+    for glyph in (glyph for line in page.lines for glyph in line.glyphs):
+        assert 0 <= glyph.box.x0 < glyph.box.x1 <= page.width
+        assert 0 <= glyph.confidence <= 1
+
+
+def test_real_photos(shared_data):
+    truths = sorted((shared_data / "photos" / "digits").glob("*.gt.txt"))
+    photos = [next(path.parent.glob(path.name.replace("gt.txt", "[jb]*"))) for path in truths]
+
+    texts = [read(photo).text for photo in photos]
+
+    assert error_rate([path.read_text() for path in truths], texts) < 0.04
