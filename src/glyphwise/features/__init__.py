@@ -1,0 +1,1 @@
+"""Descriptions of glyphs as rows of numbers."""

@@ -1,0 +1,1 @@
+"""From grey pixels to ink: whole pages, and single glyphs."""

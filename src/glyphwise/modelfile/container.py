@@ -1,0 +1,57 @@
+"""The .gw file: safetensors, with one JSON entry in its header."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from glyphwise.errors import ModelFileError
+from glyphwise.modelfile.parts import Part, decode, encode
+from glyphwise.saving import replacing
+
+FORMAT_VERSION = 1
+_ENTRY = "glyphwise"
+
+Wanted = TypeVar("Wanted", bound=Part)
+
+
+def save_part(part: Part, path: str | os.PathLike[str]) -> None:
+    """Write `part` to `path`, whole or not at all."""
+    arrays: dict[str, np.ndarray] = {}
+    header = {"format_version": FORMAT_VERSION, "model": encode(part, arrays)}
+    content = save(arrays, {_ENTRY: json.dumps(header, allow_nan=False)})
+    with replacing(path) as stream:
+        stream.write(content)
+
+
+def load_part(path: str | os.PathLike[str], wanted: type[Wanted]) -> Wanted:
+    """Read a part of the type `wanted`. The modules that define its kinds must be imported."""
+    header, arrays = _read(path)
+    version = header.get("format_version") if isinstance(header, dict) else None
+    if type(version) is not int or version < 1:
+        raise ModelFileError(f"{path}: is a damaged model: it has no format version")
+    if version > FORMAT_VERSION:
+        raise ModelFileError(
+            f"{path}: needs a newer glyphwise: its format is version {version}, "
+            f"and this one reads up to {FORMAT_VERSION}"
+        )
+    try:
+        return decode(header.get("model"), wanted, arrays)
+    except (ModelFileError, RecursionError) as error:
+        raise ModelFileError(f"{path}: is a damaged model: {error}") from error
+
+
+def _read(path: str | os.PathLike[str]) -> tuple[Any, dict[str, np.ndarray]]:
+    try:
+        # safetensors does not say why it cannot open a file.
+        with Path(path).open("rb"), safe_open(path, "numpy") as file:
+            header = json.loads((file.metadata() or {})[_ENTRY])
+            return header, {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    except OSError as error:
+        raise ModelFileError(f"{path}: {error.strerror or error}") from error
+    except (SafetensorError, LookupError, ValueError, TypeError, RecursionError) as error:
+        raise ModelFileError(f"{path}: is not a glyphwise model, or is cut short") from error

@@ -1,0 +1,1 @@
+"""Recognisers, their training, and reading pages with them."""
