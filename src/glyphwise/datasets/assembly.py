@@ -1,5 +1,6 @@
 """Make a data set from what a form has read: clean its text, and name what is left out."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ Column = Sequence[Any] | np.ndarray
 
 # Below this, rows of numbers are more likely features than pixels.
 SMALLEST_SIDE = 5
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def assemble(
@@ -37,13 +39,17 @@ def assemble(
         _unless_blank(splits),
         sources,
     )
-    faults = {}
+    faults: dict[int, str] = {}
     if dataset.splits is not None:
         marked = _standard_splits(dataset.splits, dataset.sources)
         dataset = replace(dataset, splits=marked)
         faults |= dict.fromkeys(np.flatnonzero(marked == ""), "is in no split, as the others are")
     if labels is not None:
         faults |= dict.fromkeys(np.flatnonzero(dataset.labels == ""), "has no label")
+        # No output format could hold such a label.
+        garbled = [label for label in set(dataset.labels.tolist()) if _CONTROL.search(label)]
+        is_garbled = np.isin(dataset.labels, garbled)
+        faults |= dict.fromkeys(np.flatnonzero(is_garbled), "its label holds a control character")
     reasons = [f"{dataset.sources[index]}: {faults[index]}" for index in sorted(faults)]
     if faults:
         dataset = dataset.take(np.delete(np.arange(len(dataset)), list(faults)))
@@ -77,8 +83,10 @@ def grey_samples(name: object, pixels: np.ndarray) -> np.ndarray:
     if pixels.ndim < 3 or pixels.dtype.kind not in "buif":
         raise InputError(f"{name}: expected images, got {pixels.dtype} of shape {pixels.shape}")
     # Left to itself, a faint image among bright ones would be taken for one of a smaller range.
-    if pixels.dtype != np.uint8 and pixels.max(initial=0) > 16:
+    if pixels.max(initial=0) > 16:
         pixels = compact(pixels)
+    elif pixels.dtype == np.uint8:  # Bytes would be left as dark as they are.
+        pixels = pixels.astype(np.int8)
     try:
         return np.asarray(as_grey_images(pixels))
     except InputError as error:
@@ -87,6 +95,8 @@ def grey_samples(name: object, pixels: np.ndarray) -> np.ndarray:
 
 def compact(pixels: np.ndarray) -> np.ndarray:
     """Store pixels as bytes if that loses nothing."""
+    if pixels.dtype == np.uint8:
+        return pixels
     with np.errstate(invalid="ignore"):
         small = pixels.astype(np.uint8)
     return small if np.array_equal(small, pixels) else pixels

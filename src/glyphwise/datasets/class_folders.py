@@ -4,6 +4,7 @@ import os
 import shutil
 import uuid
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from PIL import Image
@@ -13,6 +14,7 @@ from glyphwise.datasets.folder_names import folder_to_label, label_to_folder
 from glyphwise.datasets.image_files import Entry, load_files
 from glyphwise.datasets.source import Source
 from glyphwise.datasets.splits import split_named
+from glyphwise.datasets.tables import TABLE_SUFFIXES
 from glyphwise.errors import InputError
 from glyphwise.inputs.finding import is_image_name
 from glyphwise.progress import task
@@ -24,15 +26,13 @@ def load(source: Source) -> Dataset | None:
     if not (source.is_folder and source.images):
         return None
     parents = {file: os.path.dirname(file) for file in source.files}  # noqa: PTH120 - 5x faster.
-    folders = {
-        parent: source.relative(parent).parts for parent in set(map(parents.get, source.images))
-    }
+    occupied = {parents[image] for image in source.images}
+    folders = {parent: source.relative(parent).parts for parent in occupied}
     classes = _classes(set(folders.values()))
-    if not any(label for label, _ in classes.values()):
-        raise InputError(
-            f"{source.path}: its images have no labels; put them in a folder for each class, "
-            "list them in labels.csv, or put NAME.gt.txt beside each"
-        )
+    labels = {label for label, _ in classes.values()} - {""}
+    # A lone folder beside a table holds that table's images, and is not a class.
+    if not labels or (len(labels) == 1 and source.ending(*TABLE_SUFFIXES)):
+        return None
     entries, skipped = [], []
     for file, parent in parents.items():
         label, split = classes.get(folders.get(parent, ()), ("", None))
@@ -55,7 +55,8 @@ def _classes(folders: set[Folders]) -> dict[Folders, tuple[str, str | None]]:
         paths[folder] = tuple(n for n in folder if not split or split_named(n) != split)
         splits[folder] = split
     # Folders that wrap every class are no part of a label.
-    wrappers = os.path.commonprefix([path[:-1] for path in paths.values() if len(path) > 1])
+    levels = zip(*(path[:-1] for path in paths.values() if len(path) > 1), strict=False)
+    wrappers = tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
     if any(len(path) == 1 and path != wrappers[:1] for path in paths.values()):
         wrappers = ()
     return {

@@ -14,6 +14,7 @@ from glyphwise.datasets.memory import check_fits
 from glyphwise.datasets.sample_names import SampleNames
 from glyphwise.datasets.source import Source
 from glyphwise.errors import InputError
+from glyphwise.inputs.finding import is_image_name
 
 _TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 _NAME = re.compile(
@@ -36,7 +37,7 @@ def load(source: Source) -> Dataset | None:
     parts = {
         (Path(file).parent, match["part"], match["rest"]): match
         for file in source.files
-        if (match := _NAME.fullmatch(Path(file).name))
+        if not is_image_name(file) and (match := _NAME.fullmatch(Path(file).name))
     }
     if not parts:
         return None

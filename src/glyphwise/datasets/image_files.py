@@ -11,6 +11,7 @@ from glyphwise.datasets.dataset import Dataset
 from glyphwise.errors import InputError
 from glyphwise.inputs import MAX_PIXELS, as_grey
 from glyphwise.inputs.pages import pixel_count
+from glyphwise.inputs.pillow_guard import pillow_settings
 from glyphwise.parallel import map_blocks
 from glyphwise.progress import task
 
@@ -35,7 +36,7 @@ def load_files(name: str, entries: Sequence[Entry], skipped: Sequence[str] = ())
     labels = [entry.label for entry in kept]
     return assemble(
         name,
-        stacked(images),
+        _stacked(images),
         None if all(label is None for label in labels) else labels,
         [entry.writer for entry in kept],
         [entry.split for entry in kept],
@@ -44,7 +45,7 @@ def load_files(name: str, entries: Sequence[Entry], skipped: Sequence[str] = ())
     )
 
 
-def stacked(images: list[np.ndarray]) -> np.ndarray | list[np.ndarray]:
+def _stacked(images: list[np.ndarray]) -> np.ndarray | list[np.ndarray]:
     return np.stack(images) if len({image.shape for image in images}) == 1 else images
 
 
@@ -69,7 +70,7 @@ def _decode_all(name: str, files: list[str]) -> list[np.ndarray | str]:
                 memory.check_fits(name, held)
         advance(part.stop - part.start)
 
-    with task(f"Loading {name}", len(files)) as advance:
+    with task(f"Loading {name}", len(files)) as advance, pillow_settings:
         if typical >= _PIXELS_WORTH_THREADS:
             map_blocks(decode, len(files), 4)
         else:

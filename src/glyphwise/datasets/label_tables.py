@@ -38,9 +38,16 @@ def load(source: Source) -> Dataset | None:
     files = source.ending(*TABLE_SUFFIXES)
     named = [file for file in files if file.name.lower().split(".")[0] == "labels"]
     tables = [table for file in named or files for table in _tables_in(file)]
+    if source.is_folder and not named:
+        # A list of files and their authors, such as credits.csv, does not describe the set.
+        tables = [
+            t for t in tables if "label" in t.columns or "writer" in t.sheet.path.stem.lower()
+        ]
     if not tables:
         if named and source.images:
-            raise _no_header(named[0])
+            raise InputError(
+                f"{named[0]}: has no header row that names the columns file, and label or text"
+            )
         return None
     seen: dict[str, str] = {}
     parts = [(t.sheet.path / t.sheet.title, _load_table(t, seen)) for t in tables]
@@ -64,17 +71,13 @@ def _find_header(sheet: Sheet) -> _Table | None:
         roles = columns_named(cells).keys()
         if "file" in roles and roles & {"label", "writer"} and _width(cells) <= _MAX_COLUMNS:
             return _Table(sheet, number, _width(cells), one_column_each(sheet, cells))
-    if head and len(first := head[0][1]) == 2 and is_image_name(first[0].strip()):
+    if head and _width(first := head[0][1]) == 2 and is_image_name(first[0].strip()):
         return _Table(sheet, 0, 2, {"file": 0, "label": 1})
     return None
 
 
 def _width(cells: list[str]) -> int:
     return max(place for place, cell in enumerate(cells, start=1) if cell.strip())
-
-
-def _no_header(path: Path) -> InputError:
-    return InputError(f"{path}: has no header row that names the columns file, and label or text")
 
 
 def _load_table(table: _Table, seen: dict[str, str]) -> Dataset:
@@ -86,7 +89,9 @@ def _load_table(table: _Table, seen: dict[str, str]) -> Dataset:
             continue
         place = f"{sheet} row {number}"
         try:
-            file = index.find(_cell(cells, table.columns["file"]) or "named")
+            if not (written := _cell(cells, table.columns["file"])):
+                raise InputError("names no file")
+            file = index.find(written)
             first, seen[file] = seen.get(file), seen.get(file, place)
             if first:
                 raise InputError(f"{Path(file).name} is already listed in {first}")

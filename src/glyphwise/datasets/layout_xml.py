@@ -1,6 +1,7 @@
 """Read the outlines and texts of lines and glyphs from PAGE and ALTO files."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,14 @@ class PageTruth:
     size: np.ndarray  # Width and height in the units of the outlines; empty if not stated.
     lines: list[Piece]
     glyphs: list[Piece]
+
+
+def is_page_or_alto(file: Path) -> bool:
+    """Go by the root element, so that a damaged file is still known, and reported."""
+    with file.open("rb") as stream, suppress(etree.XMLSyntaxError):
+        for _, root in etree.iterparse(stream, ("start",), resolve_entities=False, recover=True):
+            return root.tag.rpartition("}")[2] in ("PcGts", "alto")
+    return False
 
 
 def read_truth(file: Path) -> PageTruth:

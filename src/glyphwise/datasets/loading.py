@@ -96,10 +96,17 @@ def _load_path(name: str, kind: Kind | None) -> Dataset:
     path = Path(name)
     if not name or not path.exists():
         raise InputError(f"{name}: no such file or folder")
+    if path.is_file() and path.stat().st_size == 0:
+        raise InputError(f"{name}: is empty")
     source = Source(path, list(walk(path)) if path.is_dir() else [str(path)], path.is_dir(), kind)
     for form in FORMS:
         if (dataset := form(source)) is not None:
             return dataset
+    if source.is_folder and source.images:
+        raise InputError(
+            f"{name}: its images have no labels; put them in a folder for each class, "
+            "list them in labels.csv, or put NAME.gt.txt beside each"
+        )
     if source.images or source.ending(".gt.txt"):
         raise InputError(f"{name}: is one sample, not a data set; name the folder of the set")
     if source.ending(".xls", ".ods", ".numbers"):

@@ -1,6 +1,7 @@
 """Turn rows of pixels with a label into samples, whichever table they came from."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import itemgetter
@@ -18,21 +19,13 @@ from glyphwise.progress import task
 
 _BLOCK_ROWS = 64
 _INDEX_HEADINGS = ("", "id", "index", "unnamed: 0")
+_NUMBERED = re.compile(r"(\D*)(\d{1,9})")
 _WHOLE_FLOAT = re.compile(r"-?\d\.\d+e\+\d\d|-?\d+\.0+")
 
 
 def load_rows(path: Path, header: list[str], rows: Iterable[Row], row_name: str = "row") -> Dataset:
-    """Load `rows`. If `header` names no label, it is the first or the last of the other columns."""
-    named = one_column_each(path, header)
-    is_index = any(header) and header[0].strip().lower() in _INDEX_HEADINGS
-    free = [i for i in range(is_index, len(header)) if i not in named.values()]
-    is_labelled = "label" in named
-    if not is_labelled and len(free) > 1 and (len(free) ** 0.5).is_integer():
-        raise InputError(f"{path}: has {len(free)} columns of pixels and none of labels")
-    pixel_side(path, len(free) - (not is_labelled))
-    if not is_labelled:
-        named |= {"first": free.pop(0), "last": free.pop()}
-
+    """Load `rows`. A table without a header has a blank one."""
+    named, free = _columns(path, header)
     skipped: list[str] = []
     numbers: list[int] = []
     texts: dict[str, list[str]] = {role: [] for role in named}
@@ -47,7 +40,8 @@ def load_rows(path: Path, header: list[str], rows: Iterable[Row], row_name: str 
     if not blocks:
         return assemble(path.name, [], [], skipped=skipped)
     pixels = np.concatenate(blocks)
-    if not is_labelled:
+    _refuse_thousands_marks(path, blocks)
+    if "label" not in named:
         texts["label"], pixels = _label_at_an_end(path, texts["first"], pixels, texts["last"])
     return assemble(
         path.name,
@@ -69,6 +63,51 @@ def as_numbers(rows: Iterable[Iterable[str]]) -> np.ndarray | None:
     except ValueError:
         return None
     return values[:, :-1] if np.isfinite(values).all() else None
+
+
+def _columns(path: Path, header: list[str]) -> tuple[dict[str, int], list[int]]:
+    """Find the named columns, and those of pixels in order. An unnamed label is at either end."""
+    named = one_column_each(path, header)
+    is_index = any(header) and header[0].strip().lower() in _INDEX_HEADINGS
+    free = [i for i in range(is_index, len(header)) if i not in named.values()]
+    if series := _numbered_series(header, free):
+        others = set(free) - set(series)
+        if len(others) == 1:
+            named.setdefault("label", others.pop())
+        if "label" in named:
+            free = series
+    if "label" not in named:
+        if len(free) > 1 and (len(free) ** 0.5).is_integer():
+            raise InputError(f"{path}: has {len(free)} columns of pixels and none of labels")
+        pixel_side(path, len(free) - 1)
+        return named | {"first": free[0], "last": free[-1]}, free[1:-1]
+    pixel_side(path, len(free))
+    return named, free
+
+
+def _numbered_series(header: list[str], columns: list[int]) -> list[int]:
+    """Find headings such as pixel0, pixel1, ..., and put them in the order of their numbers."""
+    series = defaultdict(list)
+    for column in columns:
+        if match := _NUMBERED.fullmatch(header[column].strip().casefold()):
+            series[match[1]].append((int(match[2]), column))
+    longest = max(series.values(), key=len, default=[])
+    return [column for _, column in sorted(longest)] if 2 * len(longest) > len(columns) else []
+
+
+def _refuse_thousands_marks(path: Path, blocks: list[np.ndarray]) -> None:
+    """Real fractions also fall below 1 or above 65.535; 16-bit values shown as 1,234 do not."""
+    example = None
+    for block in blocks:
+        if block.dtype != np.uint8 and (fractions := block[block % 1 != 0]).size:
+            if fractions.min() < 1 or fractions.max() > 65.536:
+                return
+            example = example or fractions[0]
+    if example:
+        raise InputError(
+            f"{path}: the pixel {example:.3f} could be {example * 1000:.0f}; "
+            "save the numbers without thousands separators"
+        )
 
 
 def _blocks(

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ class Source:
     def name(self) -> str:
         return Path(os.path.abspath(self.path)).name  # noqa: PTH100 - a link keeps its own name.
 
-    @property
+    @cached_property
     def images(self) -> list[str]:
         return [file for file in self.files if is_image_name(file)]
 

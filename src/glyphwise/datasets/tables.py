@@ -20,9 +20,9 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".csv.gz", ".xlsx", ".xlsm")
 HEAD_ROWS = 30
 
 _HEADINGS = {
-    "file": "file filename filepath path image imagename imagefile imagepath img",
+    "file": "file filename filepath path image imagename imagefile imagepath imageid img",
     "label": "label text transcription transcript class character char target letter digit "
-    "groundtruth gt y",
+    "category groundtruth gt y",
     "writer": "writer writerid writername author scribe",
     "split": "split subset partition set",
 }
@@ -95,8 +95,6 @@ def _text_rows(path: Path, delimiter: str) -> Rows:
         with opener(path, "rt", encoding="utf-8-sig", newline="") as text:
             reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
             for cells in reader:
-                if cells and "\0" in cells[0]:
-                    raise UnicodeError
                 if any(map(str.strip, cells)):
                     yield number, cells
                 number = reader.line_num + 1

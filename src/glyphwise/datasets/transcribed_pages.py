@@ -1,16 +1,15 @@
 """Pages with PAGE or ALTO ground truth, cut into lines or glyphs."""
 
-import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from glyphwise.datasets.assembly import assemble
 from glyphwise.datasets.dataset import Dataset, Kind
+from glyphwise.datasets.layout_xml import PageTruth, Piece, is_page_or_alto, read_truth
 from glyphwise.datasets.memory import check_fits
 from glyphwise.datasets.source import Source
 from glyphwise.datasets.splits import splits_of_folders
@@ -19,17 +18,12 @@ from glyphwise.inputs import as_grey
 from glyphwise.inputs.finding import is_image_name
 from glyphwise.parallel import map_threads
 
-if TYPE_CHECKING:
-    from glyphwise.datasets.layout_xml import PageTruth, Piece
-
-_ROOT = re.compile(rb"<(\w+:)?(PcGts|alto)[\s>]")
-_HEAD_BYTES = 8192
 # How far a resized copy's proportions may be from those of the page that was transcribed.
 _STRETCH = 1.03
 
 
 def load(source: Source) -> Dataset | None:
-    files = [file for file in source.ending(".xml") if _is_page_or_alto(file)]
+    files = [file for file in source.ending(".xml") if is_page_or_alto(file)]
     if not files:
         return None
     skipped: list[str] = []
@@ -39,7 +33,7 @@ def load(source: Source) -> Dataset | None:
     kind: Kind = source.kind or ("glyphs" if has_glyphs else "lines")
     held = 0
 
-    def cut(image_file: Path) -> list[tuple["Piece", np.ndarray] | str]:
+    def cut(image_file: Path) -> list[tuple[Piece, np.ndarray] | str]:
         nonlocal held
         page = pages[image_file]
         pieces = page.glyphs if kind == "glyphs" else page.lines
@@ -71,18 +65,11 @@ def load(source: Source) -> Dataset | None:
     return replace(dataset, kind=kind)
 
 
-def _is_page_or_alto(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return bool(_ROOT.search(stream.read(_HEAD_BYTES).replace(b"\0", b"")))
-
-
-def _has_text(pieces: list["Piece"]) -> bool:
+def _has_text(pieces: list[Piece]) -> bool:
     return any(piece.text for piece in pieces)
 
 
-def _pages_by_image(files: list[Path], skipped: list[str]) -> dict[Path, "PageTruth"]:
-    from glyphwise.datasets.layout_xml import read_truth
-
+def _pages_by_image(files: list[Path], skipped: list[str]) -> dict[Path, PageTruth]:
     images_in = cache(_images_in)
     pages: dict[Path, PageTruth] = {}
     for file in files:
@@ -111,7 +98,7 @@ def _images_in(folder: Path) -> dict[str, Path]:
     return {name.casefold(): file for file in images for name in (file.stem, file.name)}
 
 
-def _scale(page: "PageTruth", image: np.ndarray) -> np.ndarray:
+def _scale(page: PageTruth, image: np.ndarray) -> np.ndarray:
     if len(page.size) != 2 or page.size.min() <= 0:
         return np.ones(2)
     scale = image.shape[::-1] / page.size

@@ -42,6 +42,4 @@ def _stems(image: Path) -> list[str]:
 
 def _read(file: Path) -> str:
     text = file.read_text(encoding="utf-8-sig")
-    if "\0" in text:
-        raise UnicodeError
     return "\n".join(filter(None, map(str.strip, text.split("\n"))))

@@ -30,8 +30,10 @@ def _rows(path: Path, title: str) -> Rows:
     with _workbook(path) as book:
         sheet = book[title]
         sheet.reset_dimensions()  # Some programs store a wrong size.
+        width = 0
         for number, row in enumerate(sheet.iter_rows(), start=1):
-            cells = [_shown(cell) for cell in row]
+            width = max(width, len(row))  # Blank cells at the end of a row are not stored.
+            cells = [_shown(cell) for cell in row] + [""] * (width - len(row))
             if any(map(str.strip, cells)):
                 yield number, cells
 

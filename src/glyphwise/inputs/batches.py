@@ -1,5 +1,6 @@
 """Convert the batches that estimators are given."""
 
+import itertools
 import math
 import os
 from collections.abc import Iterable
@@ -11,10 +12,13 @@ from PIL import Image
 from glyphwise.errors import InputError
 from glyphwise.inputs.arrays import MAX_CHANNELS, as_numbers, grey_stack
 from glyphwise.inputs.pages import as_grey
+from glyphwise.inputs.pillow_guard import pillow_settings
 
 _SINGLE = "expected a batch of images, got {}; for one image, pass [image]"
 # A square array narrower than this is one image, not a batch of flattened tiny ones.
 _SMALLEST_FLAT_IMAGE = 8 * 8
+_BLOCK, _SMALL_PIXELS = 256, 256 * 256
+_BYTE = np.dtype(np.uint8)
 
 
 def as_grey_images(images: Any) -> np.ndarray | list[np.ndarray]:
@@ -46,13 +50,28 @@ def as_grey_images(images: Any) -> np.ndarray | list[np.ndarray]:
     items = list(images)
     if items and all(_is_flat(item) for item in items):
         return _from_array(as_numbers(items))
-    return [_from_item(item, index) for index, item in enumerate(items)]
+    with pillow_settings:
+        for start in range(0, len(items), _BLOCK):
+            if not _need_no_change(block := items[start : start + _BLOCK]):
+                items[start : start + _BLOCK] = map(_from_item, block, itertools.count(start))
+    return items
 
 
-def square_side(pixel_count: int) -> int | None:
-    """Give the side of the square image that has so many pixels, if there is one."""
-    side = math.isqrt(pixel_count)
-    return side if side > 1 and side * side == pixel_count else None
+def _need_no_change(items: list[Any]) -> bool:
+    """Check small images together: a numpy call for each would cost more than all its pixels."""
+    sizes = [
+        item.size
+        if type(item) is np.ndarray
+        and item.dtype == _BYTE
+        and item.ndim == 2
+        and item.flags.c_contiguous
+        else 0
+        for item in items
+    ]
+    if min(sizes) == 0 or max(sizes) > _SMALL_PIXELS:
+        return False
+    pixels = np.frombuffer(b"".join(items), np.uint8)
+    return 1 not in np.maximum.reduceat(pixels, np.cumsum(sizes) - sizes)
 
 
 def _is_flat(item: object) -> bool:
@@ -73,8 +92,8 @@ def _from_item(item: Any, index: int) -> np.ndarray:
 def _from_array(images: np.ndarray) -> np.ndarray:
     shape = images.shape
     if images.ndim == 2:
-        side = square_side(shape[1])
-        if side is None or shape[0] == shape[1] < _SMALLEST_FLAT_IMAGE:
+        side = math.isqrt(shape[1])
+        if side < 2 or side * side != shape[1] or shape[0] == shape[1] < _SMALLEST_FLAT_IMAGE:
             raise InputError(
                 _SINGLE.format(f"the shape {shape}, which is not rows of flattened square images")
             )

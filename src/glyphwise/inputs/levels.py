@@ -19,8 +19,9 @@ def to_bytes(images: np.ndarray) -> np.ndarray:
     axes = tuple(range(1, images.ndim))
     high = images.max(axes, keepdims=True)
     if images.dtype == np.uint8:
-        is_mask = high == 1
-        return images * np.where(is_mask, 255, 1).astype(np.uint8) if is_mask.any() else images
+        if 1 not in high.tobytes():
+            return images
+        return images * np.where(high == 1, 255, 1).astype(np.uint8)  # Masks of 0 and 1.
     low = images.min(axes, keepdims=True)
     if not (np.isfinite(low).all() and np.isfinite(high).all()):
         raise InputError("pixels must be finite, got NaN or infinity")

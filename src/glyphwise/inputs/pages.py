@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -16,6 +16,9 @@ from glyphwise.inputs.finding import find_images
 from glyphwise.inputs.rasters import grey_image, image_pages, open_image
 
 ImageSource: TypeAlias = str | os.PathLike[str] | Image.Image | np.ndarray
+
+# Decoders seek a lot, which is cheaper in memory.
+_SMALL_FILE = 1 << 16
 
 
 def read_pages(source: ImageSource) -> Generator[np.ndarray, None, None]:
@@ -65,10 +68,13 @@ def as_grey(image: ImageSource) -> np.ndarray:
     """
     if isinstance(image, Image.Image):
         return grey_image(image)
-    with closing(read_pages(image)) as pages:
-        first = next(pages)
-        if next(pages, None) is not None:
-            raise InputError(f"{image}: has several pages where one image is needed")
+    if not isinstance(image, str | os.PathLike):
+        return grey_array(image)
+    pages = read_pages(image)
+    first = next(pages)
+    if next(pages, None) is not None:
+        pages.close()
+        raise InputError(f"{image}: has several pages where one image is needed")
     return first
 
 
@@ -86,9 +92,15 @@ def pixel_count(path: str | os.PathLike[str]) -> int:
 def _opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     try:
         with open(path, "rb") as stream:  # noqa: PTH123 - a Path costs a tenth of a small file.
-            if not stream.peek(1):
+            if not (head := stream.read(_SMALL_FILE)):
                 raise InputError("is empty")
-            yield stream if stream.seekable() else io.BytesIO(stream.read())
+            if len(head) < _SMALL_FILE:
+                yield io.BytesIO(head)
+            elif stream.seekable():
+                stream.seek(0)
+                yield stream
+            else:
+                yield io.BytesIO(head + stream.read())
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     except OSError as error:
