@@ -20,7 +20,7 @@ from glyphwise.progress import task
 _BLOCK_ROWS = 64
 _INDEX_HEADINGS = ("", "id", "index", "unnamed: 0")
 _NUMBERED = re.compile(r"(\D*)(\d{1,9})")
-_WHOLE_FLOAT = re.compile(r"-?\d\.\d+e\+\d\d|-?\d+\.0+")
+_WHOLE_FLOAT = re.compile(r"-?\d\.\d+e\+\d\d|-?\d+[.,]0+")
 
 
 def load_rows(path: Path, header: list[str], rows: Iterable[Row], row_name: str = "row") -> Dataset:
@@ -161,5 +161,5 @@ def _label_at_an_end(
 def _without_points(labels: list[str]) -> list[str]:
     """Undo the 7.0 or 7.0e+00 of a table that was saved as one array of floats."""
     if all(map(_WHOLE_FLOAT.fullmatch, set(labels) - {""})):
-        return [label and as_text(float(label)) for label in labels]
+        return [label and as_text(float(label.replace(",", "."))) for label in labels]
     return labels

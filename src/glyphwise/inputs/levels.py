@@ -35,7 +35,7 @@ def to_bytes(images: np.ndarray) -> np.ndarray:
 def _range_of(low: np.ndarray, high: np.ndarray, slack: float) -> tuple[np.ndarray, np.ndarray]:
     fitting = np.searchsorted(_WHITES[:-1] * (1 + slack), high)
     white = np.where(high > _WHITES[-1], high, _WHITES[fitting])
-    is_signed = low < -_OVERSHOOT * white
+    is_signed = low < -_OVERSHOOT * np.maximum(high, 1)
     is_unit = is_signed & (low >= -1 - slack) & (low < -0.5) & (white == 1)
     # Other signed values were standardised: only their own extremes tell the range.
     black = np.where(is_unit, -1, np.where(is_signed, low, 0))

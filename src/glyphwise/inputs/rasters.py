@@ -121,8 +121,8 @@ def _planes(image: Image.Image) -> np.ndarray:
     step = max(1, _STRIP_PIXELS // width)
     for top in range(0, height, step):
         strip = image.crop((0, top, width, min(height, top + step))) if step < height else image
-        for index, band in enumerate(bands):
-            pixels = np.frombuffer(strip.tobytes("raw", band), np.uint8)
+        for index, band in enumerate(strip.split() if len(bands) > 1 else [strip]):
+            pixels = np.frombuffer(band.tobytes(), np.uint8)
             planes[index, top : top + step] = pixels.reshape(-1, width)
     return planes
 
