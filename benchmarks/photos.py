@@ -10,10 +10,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from glyphwise.recognition.loading import as_model
 from rapidfuzz.distance import Levenshtein
 
 from glyphwise.inputs import as_grey, find_images
+from glyphwise.recognition.loading import as_model
 from glyphwise.recognition.reading import read
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

@@ -22,7 +22,7 @@ def parts_of(centres, dots=()):
 def test_touching_glyphs_are_sliced_and_no_ink_is_lost():
     parts, pieces = parts_of([60, 92, 200])
 
-    cuts = parts.pieces.boxes[1:, 0][parts.severs]
+    cuts = parts.pieces.boxes[1:, 0][parts.severed > 0]
     assert np.abs(cuts - 76).min() <= 3
     assert parts.whole.tolist() == [False] * (len(parts) - 1) + [True]
     assert parts.pieces.area.sum() == pieces.area.sum()

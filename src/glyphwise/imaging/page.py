@@ -18,7 +18,8 @@ from glyphwise.imaging.sheet import on_sheet
 _WORKING_PIXELS = 3_200_000
 _SMALLEST_GLYPH = 16
 _DARK_INK = 80
-_THICKEST_BLOT = 40
+_WIDEST_WINDOW = 200
+_THICKEST_BLOT = 25
 _LEVEL_ENOUGH = radians(3)
 
 
@@ -81,9 +82,11 @@ def find_ink(grey: np.ndarray) -> Ink:
     (light, window), close_up = survey_strokes(small)
     pieces = _find_pieces(small, light, window)
     if close_up:
-        thick = _find_pieces(small, *close_up)
-        if _is_thick_writing(thick, close_up.window, rivalled=len(pieces) > 0):
-            return Ink(thick, factor, grey.shape)
+        coarser = ceil(close_up.window / _WIDEST_WINDOW)
+        wide = close_up.window // coarser
+        thick = _find_pieces(shrink(small, coarser), close_up.light, wide)
+        if _is_thick_writing(thick, wide, rivalled=len(pieces) > 0):
+            return Ink(thick, factor * coarser, grey.shape)
     if factor > 1 and len(pieces) and pieces.glyph_size < _SMALLEST_GLYPH:
         factor = max(1, int(factor * pieces.glyph_size / (1.5 * _SMALLEST_GLYPH)))
         pieces = _find_pieces(shrink(grey, factor), light, min(window, 3 * _SMALLEST_GLYPH))

@@ -6,6 +6,7 @@ import numpy as np
 _ANGLES = np.radians(np.arange(-20, 20.01, 0.25))
 _BINS_A_GLYPH = 8
 _MOST_POINTS = 3000
+_FARTHEST = 300  # Glyphs from the middle; it bounds the size of the projections.
 
 
 def level(xs: np.ndarray, ys: np.ndarray, skew: float) -> tuple[np.ndarray, np.ndarray]:
@@ -19,6 +20,10 @@ def find_skew(xs: np.ndarray, ys: np.ndarray, glyph_size: float) -> float:
     The measure is that of Baird, "The skew angle of printed documents": the energy of the
     centres' projection. A few glyphs line up at some angle by chance, so each degree has a price.
     """
+    if len(xs) < 3:
+        return 0.0
+    near = np.abs(xs - np.median(xs)) + np.abs(ys - np.median(ys)) < _FARTHEST * glyph_size
+    xs, ys = xs[near], ys[near]
     if len(xs) < 3:
         return 0.0
     step = 1 + len(xs) // _MOST_POINTS

@@ -1,6 +1,7 @@
 """The runs of parts that could each be one glyph, and how likely their size and place make that.
 
 All odds and priors are natural logarithms, and all lengths are in the heights of nearby glyphs.
+The figures were fitted on pages composed from the training glyphs of five scripts.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,10 +11,9 @@ import numpy as np
 
 from glyphwise.layout.parts import Parts
 
-_CUT_ODDS = -3.0
 # Past these odds the question is settled without asking the model.
-_SURELY_JOINED, _SURELY_APART = -7.0, 9.0
-_MOST_OPEN_PLACES = 8
+_SURELY_JOINED, _SURELY_APART = -6.0, 7.0
+_MOST_OPEN_PLACES = 10
 
 
 class Hand(NamedTuple):
@@ -40,26 +40,31 @@ def measure_hand(lines: Sequence[Parts]) -> Hand:
     """Measure the glyph-sized runs of parts that stand free. A few take after a usual hand."""
     widths, gaps = [0.8] * 3, [0.3]
     for parts in lines:
-        starts = np.flatnonzero(np.append(True, (parts.gaps > 0) & ~parts.severs))
+        starts = np.flatnonzero(np.append(True, (parts.gaps > 0) & (parts.severed == 0)))
         low = np.minimum.reduceat(parts.boxes[:, :2], starts)
-        sizes = (np.maximum.reduceat(parts.boxes[:, 2:], starts) - low) / parts.heights[
-            starts, None
-        ]
+        high = np.maximum.reduceat(parts.boxes[:, 2:], starts)
+        sizes = (high - low) / parts.heights[starts, None]
         large = sizes.max(axis=1) > 0.6
         widths += sizes[large, 0].tolist()
         gaps += parts.gaps[starts[1:] - 1][large[1:] & large[:-1]].tolist()
         # A long run is probably several glyphs with no gap at all.
         gaps += [0.0] * int(np.maximum(sizes[:, 0] - 0.6, 0).astype(int).sum())
-    width = np.clip(np.quantile(widths, 0.4), 0.75, 1.0)
+    width = np.clip(np.quantile(widths, 0.4), 0.75, 1.15)
     return Hand(float(width), min(float(np.median(gaps)), 1.0))
 
 
 def parting_odds(parts: Parts, marks: np.ndarray, hand: Hand) -> np.ndarray:
-    """Give the odds that a glyph ends after each part but the last."""
-    odds = 16 * (parts.gaps - 0.25 * hand.gap) + 1
-    odds = np.where(parts.severs, np.minimum(odds + 2, 0) + _CUT_ODDS, odds)
-    beside_mark = (marks[1:] != marks[:-1]) & ~parts.severs
-    return np.where(beside_mark, np.maximum(odds, np.where(parts.gaps > 0, 2, 0)), odds)
+    """Give the odds that a glyph ends after each part but the last.
+
+    The wider a writer spaces the glyphs, the less it means that two pieces do not quite meet,
+    and the less likely it is that two glyphs touch.
+    """
+    at_gap = 12 * (parts.gaps - 0.4 * hand.gap) - 0.3
+    beside_mark = np.where(parts.gaps > 0, 3, 0.6)
+    at_gap = np.where(marks[1:] != marks[:-1], np.maximum(at_gap, beside_mark), at_gap)
+    overlap = np.maximum(-parts.gaps, 0)
+    at_cut = -0.9 - 0.3 * np.minimum(parts.severed, 3) - 1.2 * hand.gap - 5 * overlap
+    return np.where(parts.severed > 0, at_cut, at_gap)
 
 
 def find_candidates(parts: Parts, odds: np.ndarray, hand: Hand) -> Iterator[Candidate]:
@@ -86,7 +91,6 @@ def find_candidates(parts: Parts, odds: np.ndarray, hand: Hand) -> Iterator[Cand
 
 def size_prior(candidate: Candidate, hand: Hand) -> float:
     """Give the prior that a glyph of ordinary size is as small or as wide as this."""
-    size = max(candidate.height, 0.8 * candidate.width)
-    too_small = max(0.72 - size, 0) / 0.13
-    too_wide = max(candidate.width / (hand.width * max(candidate.height, 1)) - 1.3, 0)
-    return -0.5 * too_small**2 - 6 * too_wide
+    too_small = max(0.8 - max(candidate.height, 0.8 * candidate.width), 0)
+    too_wide = max(candidate.width / (hand.width * max(candidate.height, 1)) - 1.2, 0)
+    return -18 * too_small**2 - 5 * too_wide

@@ -81,6 +81,8 @@ class _Stacks:
         self.order = np.argsort(self.numbers, kind="stable")
         self.starts = np.searchsorted(self.numbers[self.order], np.arange(self.numbers.max() + 2))
         self.weights = np.bincount(self.numbers, pieces.weight)
+        dots = (pieces.outline < 8 * pieces.thickness) | (pieces.extent < _LEAST_HEIGHT)
+        self.dot_weights = np.bincount(self.numbers, pieces.weight * dots)
         self._measure(pieces.boxes)
         if skew is None:
             x0, y0, x1, y1 = self.boxes[self.bodies].T
@@ -129,6 +131,8 @@ class _Stacks:
     def _is_writing(self, chain: list[int], alone: bool) -> bool:
         """Tell strokes from dots and dust. Small writing beside larger needs more to show."""
         sizes, thickness = self.sizes[chain], self.thickness[chain]
+        if self.dot_weights[chain].sum() > 0.6 * self.weights[chain].sum():
+            return False
         if alone:
             return bool(np.any((sizes >= _LEAST_HEIGHT) & (sizes >= 2.5 * thickness)))
         strokes = (sizes >= 1.5 * _LEAST_HEIGHT) & (sizes >= 4 * thickness) & ~self.flat[chain]

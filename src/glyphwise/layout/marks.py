@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from glyphwise.document import Box
 from glyphwise.imaging.binarise import ink_level
 from glyphwise.layout.parts import Parts
 
-_NEIGHBOURS = 2
+_NEIGHBOURS = 6
 
 
 def find_dust(parts: Parts) -> np.ndarray:
@@ -45,7 +46,8 @@ def _stands_clear(parts: Parts, part: int, glyphs: np.ndarray, low: bool) -> boo
         return False
     # A point may be tucked under the arm of a 7, but a dot below a whole letter is that letter's.
     left, top, right, _ = parts.boxes[part]
-    centre, boxes = (left + right) / 2, parts.boxes[glyphs]
+    centre, origins = (left + right) / 2, parts.origins[glyphs]
+    boxes = np.array([Box.around(parts.boxes[glyphs[origins == each]]) for each in set(origins)])
     over = boxes[(boxes[:, 0] < centre) & (centre < boxes[:, 2])]
-    aside = np.abs(centre - over[:, ::2].mean(axis=1)) > 0.2 * (over[:, 2] - over[:, 0])
+    aside = np.abs(centre - over[:, ::2].mean(axis=1)) > 0.15 * (over[:, 2] - over[:, 0])
     return bool(np.all(low & aside & (over[:, 3] > top)))

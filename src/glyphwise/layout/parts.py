@@ -26,10 +26,10 @@ class Parts:
         The band that the glyphs around each part fill.
     gaps : ndarray of float, shape (n - 1,)
         The clear way between all that lies before and after, in heights; negative for overlap.
-    severs : ndarray of bool, shape (n - 1,)
-        Whether to part the line there is to cut through ink.
-    whole : ndarray of bool, shape (n,)
-        Whether the part is a piece that was not cut.
+    severed : ndarray of float, shape (n - 1,)
+        The ink that must be cut to part the line there, in widths of the pen.
+    origins : ndarray of int, shape (n,)
+        The piece that each part is, or is a slice of, numbered along the line.
     """
 
     pieces: Pieces
@@ -37,11 +37,16 @@ class Parts:
     middles: np.ndarray
     heights: np.ndarray
     gaps: np.ndarray
-    severs: np.ndarray
-    whole: np.ndarray
+    severed: np.ndarray
+    origins: np.ndarray
 
     def __len__(self) -> int:
         return len(self.boxes)
+
+    @property
+    def whole(self) -> np.ndarray:
+        """Whether each part is a piece that was not cut."""
+        return np.bincount(self.origins)[self.origins] == 1
 
 
 def find_parts(page: Pieces, line: InkLine, skew: float) -> Parts:
@@ -51,33 +56,43 @@ def find_parts(page: Pieces, line: InkLine, skew: float) -> Parts:
     along, across = level(whole.xs, whole.ys, skew)
     upright = along - _slant(whole, along, across) * (across - line.middles[whole.owners])
 
-    owners, count = np.empty(len(pixels), int), 0
-    for piece, height in enumerate(line.heights.tolist()):
-        own = whole.pixels(piece)
-        cuts = (
-            find_cuts(upright[own], across[own], height) if whole.extent[piece] > height / 2 else []
-        )
-        owners[own] = count + np.searchsorted(cuts, upright[own])
-        count += len(cuts) + 1
-    area = np.bincount(owners)
-    present = np.flatnonzero(area)
-    order = present[
-        np.argsort(np.bincount(owners, upright)[present] / area[present], kind="stable")
-    ]
-    ranks = np.empty(count, int)
-    ranks[order] = np.arange(len(order))
-    owners = ranks[owners]
+    owners, crossed = _slices(whole, upright, across, line.heights)
 
     pieces = page.regrouped(pixels, owners)
     moved = np.argsort(owners, kind="stable")
     origins = whole.owners[moved[pieces.starts]]
     boxes, heights = pieces.bounds(upright[moved], across[moved]), line.heights[origins]
     gaps = np.maximum(_gaps(boxes), _gaps(pieces.bounds(along[moved], across[moved])))
-    lasts = np.zeros(len(whole), int)
-    np.maximum.at(lasts, origins, np.arange(len(pieces)))
-    severs = (np.maximum.accumulate(lasts[origins]) > np.arange(len(pieces)))[:-1]
-    uncut = np.bincount(origins)[origins] == 1
-    return Parts(pieces, boxes, line.middles[origins], heights, gaps / heights[1:], severs, uncut)
+    severed = np.zeros(len(pieces) - 1)
+    latest: dict[int, int] = {}
+    for part, origin in enumerate(origins.tolist()):
+        severed[latest.get(origin, part) : part] += crossed[part] / whole.thickness[origin]
+        latest[origin] = part
+    return Parts(
+        pieces, boxes, line.middles[origins], heights, gaps / heights[1:], severed, origins
+    )
+
+
+def _slices(
+    whole: Pieces, upright: np.ndarray, across: np.ndarray, heights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Give each pixel its part, counted from the left, and each part the ink cut on its left."""
+    owners, crossed = np.empty(len(upright), int), []
+    for piece, height in enumerate(heights.tolist()):
+        own = whole.pixels(piece)
+        owners[own] = len(crossed)
+        crossed.append(0.0)
+        if whole.extent[piece] > height / 2:
+            cuts, lengths = find_cuts(upright[own], across[own], height)
+            owners[own] += np.searchsorted(cuts, upright[own])
+            crossed += np.maximum(lengths, 1).tolist()
+    area = np.bincount(owners)
+    present = np.flatnonzero(area)
+    centres = np.bincount(owners, upright)[present] / area[present]
+    order = present[np.argsort(centres, kind="stable")]
+    ranks = np.empty(len(area), int)
+    ranks[order] = np.arange(len(order))
+    return ranks[owners], np.array(crossed)[order]
 
 
 def _slant(pieces: Pieces, along: np.ndarray, across: np.ndarray) -> float:

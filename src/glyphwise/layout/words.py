@@ -50,5 +50,5 @@ def _find_spaces(gaps_by_line: Sequence[np.ndarray]) -> list[np.ndarray]:
         usual = float(np.quantile(np.append(gaps, [on_page] * 2), 0.4))
         if len(gaps) > 2:
             usual = max(usual, float(gaps.min()))
-        spaces.append(gaps > usual + max(0.5, 0.9 * usual))
+        spaces.append(gaps > usual + max(0.55, 1.1 * usual))
     return spaces

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import prod
-from typing import Any
 
 import numpy as np
 
@@ -18,13 +17,15 @@ from glyphwise.layout.oddities import find_odd_lines
 from glyphwise.layout.words import find_words
 from glyphwise.recognition.glyph_arcs import glyph_lattices
 from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.loading import as_model
+from glyphwise.recognition.loading import ModelSource, as_model
 from glyphwise.recognition.search import Step, best_path
 
 _LEAST_FOR_AN_ODD_LINE = 0.6
 
 
-def read(source: ImageSource, model: Any = "digits", *, reject: float | None = None) -> Document:
+def read(
+    source: ImageSource, model: ModelSource = "digits", *, reject: float | None = None
+) -> Document:
     """Read the handwriting on every page of an image or PDF.
 
     Parameters
@@ -50,7 +51,7 @@ def read(source: ImageSource, model: Any = "digits", *, reject: float | None = N
 
 
 def stream_pages(
-    source: ImageSource, model: Any = "digits", *, reject: float | None = None
+    source: ImageSource, model: ModelSource = "digits", *, reject: float | None = None
 ) -> Iterator[tuple[Page, np.ndarray]]:
     """Read as `read` does, but give one page at a time, with its grey image."""
     if reject is not None and not 0 <= reject <= 1:
