@@ -10,7 +10,7 @@ from glyphwise.features.registry import FAMILIES
 
 _CLASSES = {family.class_name: family for family in FAMILIES.values()}
 
-__all__ = ["FAMILIES", "GlyphFeatures", *_CLASSES]  # noqa: F822, PLE0604
+__all__ = ["FAMILIES", "GlyphFeatures", *_CLASSES]
 
 
 def __getattr__(name: str) -> Any:

@@ -110,7 +110,7 @@ _LINES = (
     Family("row-histogram", "projections", VSPCA, 20, (20, 20), ("left-right mirroring",)),
     Family("column-histogram", "projections", VSPCA, 20, (20, 20), ("up-down mirroring",)),
     Family("hog", "hog", VSPCA, 400, (36, 36), is_reconstruction=True),
-    Family("lbp", "lbp", VSPCA, 60, (32, 32), is_reconstruction=True),
+    Family("lbp", "lbp", VSPCA, 60, (24, 24), is_reconstruction=True),
     Family("statistics", "statistics", VSPCA, 110, (30, 30), is_reconstruction=True),
     Family("pixels", "pixels", ENSEMBLES, 256, (16, 16)),
     Family("eigenglyphs", "pixels", LAMPUNG, 50, (32, 32)),

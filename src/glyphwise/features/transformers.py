@@ -188,4 +188,4 @@ def transformer_class(family: Family) -> type[GlyphFeatures]:
         "cleanup, side, as_given\n    As for GlyphFeatures.\n",
         "family": family,
     }
-    return type(_OneFamily)(family.class_name, (_OneFamily,), members)
+    return type(family.class_name, (_OneFamily,), members)

@@ -4,23 +4,23 @@ An option's annotation holds the values that it may take. Sizes are in pixels.
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
 from glyphwise.imaging.framing import reframe
-from glyphwise.imaging.neighbours import is_ink
+from glyphwise.imaging.neighbours import is_ink, with_border
 from glyphwise.imaging.thinning import skeletons
 
 
 def erode(glyphs: np.ndarray, *, size: Annotated[int, range(1, 16)] = 3) -> np.ndarray:
     """Keep the ink into which a square fits, which removes specks and narrows strokes."""
-    return _filter("erode", glyphs, np.ones((size, size), np.uint8), borderValue=0)
+    return _filter("erode", glyphs, size)
 
 
 def dilate(glyphs: np.ndarray, *, size: Annotated[int, range(1, 16)] = 2) -> np.ndarray:
     """Sweep a square along the ink, which closes cracks and widens strokes."""
-    return _filter("dilate", glyphs, np.ones((size, size), np.uint8))
+    return _filter("dilate", glyphs, size)
 
 
 def smooth(glyphs: np.ndarray, *, size: Annotated[int, (3, 5, 7, 9)] = 3) -> np.ndarray:
@@ -59,10 +59,11 @@ STEPS: dict[str, Callable[..., np.ndarray]] = {
 }
 
 
-def _filter(name: str, glyphs: np.ndarray, window: Any, **options: Any) -> np.ndarray:
+def _filter(name: str, glyphs: np.ndarray, size: int) -> np.ndarray:
+    """Run an OpenCV filter once over all glyphs, as one tall image with paper between them."""
     import cv2
 
-    filtered = np.empty(glyphs.shape, np.uint8)
-    for glyph, target in zip(glyphs, filtered, strict=True):
-        getattr(cv2, name)(glyph, window, dst=target, **options)
-    return filtered
+    padded = with_border(glyphs, size)
+    window = size if name == "medianBlur" else np.ones((size, size), np.uint8)
+    filtered = getattr(cv2, name)(padded.reshape(-1, padded.shape[2]), window)
+    return filtered.reshape(padded.shape)[:, size:-size, size:-size].copy()

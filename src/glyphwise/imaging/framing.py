@@ -15,7 +15,7 @@ _MARGIN, _THINNEST_PEN = 1 / 16, 1 / 20
 # pixels, which interpolates to a half between them, stays whole.
 _EDGE, _FAINTEST = 0.42, 0.3
 # Grey levels below this are no stroke.
-_STAIN = 24
+_STAIN = 6
 
 
 def standard_glyphs(tiles: np.ndarray) -> np.ndarray:
@@ -45,7 +45,9 @@ def reframe(
 ) -> np.ndarray:
     """Fit square glyphs into their frames again, in the ways asked for, losing no ink."""
     framed = np.zeros(glyphs.shape, np.uint8)
-    _reframe(np.require(glyphs, np.uint8, "CW"), even_ink, upright, centred, stretched, framed)
+    _reframe(
+        np.require(glyphs, np.uint8, ["C", "W"]), even_ink, upright, centred, stretched, framed
+    )
     return framed
 
 
@@ -143,25 +145,30 @@ def _even_out(ink: np.ndarray, size: int, spare: np.ndarray) -> None:
     stride, flat, zero, one = ink.shape[1], ink.reshape(-1), np.float32(0), np.float32(1)
     here, up, down = flat[stride:-stride], flat, flat[2 * stride :]
     left, right = flat[stride - 1 :], flat[stride + 1 :]
-    # Each crossing of a stroke counts once, so one dark blot does not outweigh faint lines.
-    peaks, heights, mass, outline = zero, zero, zero, np.float32(1e-6)
+    # Each crossing of a stroke counts once, by its root, so a blot does not outweigh faint lines.
+    peaks, roots = zero, zero
     for at in range(len(here)):
         value = here[at]
         is_peak = ((value >= left[at]) & (value > right[at])) | (
             (value >= up[at]) & (value > down[at])
         )
-        counted = one if is_peak & (value > np.float32(_STAIN / 255)) else zero
+        # The grey fringe of a stroke has peaks too, each beside much darker ink.
+        darkest = max(max(left[at], right[at]), max(up[at], down[at]))
+        is_stroke = (value > np.float32(_STAIN / 255)) & (value > np.float32(0.75) * darkest)
+        counted = one if is_peak & is_stroke else zero
         peaks += counted
-        heights += counted * value
-        dx, dy = right[at] - value, down[at] - value
-        mass += value
-        outline += np.sqrt(dx * dx + dy * dy)
-    gain = peaks / heights if peaks else one
+        roots += counted * np.sqrt(value)
+    gain = (peaks / roots) * (peaks / roots) if peaks else one
     for at in range(len(here)):
         here[at] = min(here[at] * gain, one)
+    mass, outline = zero, np.float32(1e-6)
+    for at in range(len(here)):
+        dx, dy = right[at] - here[at], down[at] - here[at]
+        mass += here[at]
+        outline += np.sqrt(dx * dx + dy * dy)
     growth = (size * _THINNEST_PEN / (1 - 2 * _MARGIN) - 2 * mass / outline) / 2
     while growth > 0:
-        share = np.float32(min(growth, 1.0))
+        share = np.float32(min(float(growth), 1.0))
         for at in range(len(here)):
             darkest = max(here[at], max(left[at], right[at]), max(up[at], down[at]))
             spare[at] = here[at] + share * (darkest - here[at])
@@ -175,10 +182,10 @@ def _moments(ink: np.ndarray) -> tuple[float, float, float]:
     """Give the centroid, and how far the glyph leans to the right for each row down."""
     mass = sum_x = sum_y = sum_xy = sum_yy = 0.0
     for row in range(len(ink)):
-        row_mass = row_x = np.float32(0)
+        row_mass = row_x = 0.0
         for column in range(ink.shape[1]):
             row_mass += ink[row, column]
-            row_x += ink[row, column] * (np.float32(column) + np.float32(0.5))
+            row_x += ink[row, column] * (column + 0.5)
         y = row + 0.5
         mass, sum_x, sum_y = mass + row_mass, sum_x + row_x, sum_y + row_mass * y
         sum_xy, sum_yy = sum_xy + row_x * y, sum_yy + row_mass * y * y

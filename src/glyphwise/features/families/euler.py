@@ -28,7 +28,7 @@ def _count_quads(ink: np.ndarray, numbers: np.ndarray) -> None:
         for at in range(len(lower) - 1):
             a, b, c, d = upper[at], upper[at + 1], lower[at], lower[at + 1]
             total = np.uint8(a + b + c + d)
-            corners += np.int32(total == 1) - np.int32(total == 3)
+            corners += int(total == 1) - int(total == 3)
             saddles += (total == 2) & (a == d)
         numbers[index, 0] = (corners + 2 * saddles) // 4
         numbers[index, 1] = (corners - 2 * saddles) // 4

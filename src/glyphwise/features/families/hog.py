@@ -28,7 +28,7 @@ def hog(
     rows, columns = layout.shape[:2]
     blocks = np.empty((len(glyphs), rows, columns, block * block * orientations), np.float32)
     cells = np.empty((rows + block - 1, columns + block - 1, orientations), np.float32)
-    _describe(np.require(glyphs, np.uint8, "CW"), _bins(orientations), cell, cells, blocks)
+    _describe(np.require(glyphs, np.uint8, ["C", "W"]), _bins(orientations), cell, cells, blocks)
     return as_rows(blocks)
 
 
@@ -85,7 +85,7 @@ def _fill_cells(glyph: np.ndarray, bins: np.ndarray, cell: int, cells: np.ndarra
         for column in range(cells.shape[1]):
             for x in range(column * cell, (column + 1) * cell):
                 dy = np.int64(below[np.uint64(x)]) - np.int64(above[np.uint64(x)])
-                dx = 0
+                dx = np.int64(0)
                 if 0 < x < width - 1:
                     dx = np.int64(line[np.uint64(x + 1)]) - np.int64(line[np.uint64(x - 1)])
                 if dx | dy:

@@ -11,20 +11,24 @@ from glyphwise.parallel import kernel
 
 
 def hotspot(
-    glyphs: np.ndarray, *, grid: ZoneCount = 5, directions: Annotated[int, (4, 8)] = 4
+    glyphs: np.ndarray,
+    *,
+    grid: ZoneCount = 5,
+    directions: Annotated[int, (4, 8)] = 4,
+    reach: Annotated[int, range(1, 1001)] = 20,
 ) -> np.ndarray:
     """The distance from each point of a grid to the first ink in each direction.
 
-    It is 0 on ink, and the length of the frame's diagonal where a ray meets none.
+    It is 0 on ink, and `reach`, the paper's d_max, where a ray meets none within that distance.
     """
     count, height, width = glyphs.shape
-    distances = np.full((count, grid, grid, directions), np.hypot(height, width), np.float32)
+    distances = np.full((count, grid, grid, directions), reach, np.float32)
     steps = np.array(STEPS[:: 8 // directions])
     _cast_rays(is_ink(glyphs), spots(height, grid), spots(width, grid), steps, distances)
-    return as_rows(distances)
+    return as_rows(distances.clip(max=reach))
 
 
-def hotspot_layout(shape: Shape, *, grid: int, directions: int) -> list[Block]:
+def hotspot_layout(shape: Shape, *, grid: int, directions: int, reach: int) -> list[Block]:
     return [Block(row=grid, col=grid, direction=COMPASS[:: 8 // directions])]
 
 
