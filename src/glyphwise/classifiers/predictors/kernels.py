@@ -101,3 +101,30 @@ class KernelExpansion(Predictor, kind="kernel-expansion"):
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
         return self.gram(rows) @ self.weights + self.bias
+
+
+@dataclass(frozen=True, eq=False)
+class KernelValues(Predictor, kind="kernel-values"):
+    """`kernel(rows, centres)`, for later steps that weigh it sparsely or share it."""
+
+    kernel: Kernel
+    centres: np.ndarray
+
+    def __post_init__(self) -> None:
+        expect_array("centres", self.centres, np.float32, None, None)
+        require(len(self.centres), "a kernel has no centres")
+
+    @property
+    def n_inputs(self) -> int:
+        return self.centres.shape[1]
+
+    @property
+    def n_outputs(self) -> int:
+        return len(self.centres)
+
+    @cached_property
+    def gram(self) -> Gram:
+        return self.kernel.against(self.centres)
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        return self.gram(rows)

@@ -31,3 +31,9 @@ class Linear(Predictor, kind="linear"):
         mapped = rows @ self.weights
         mapped += self.bias
         return mapped
+
+
+def affine(weights: np.ndarray, bias: np.ndarray | float = 0.0) -> Linear:
+    """Make a `Linear` from values of any precision."""
+    weights = np.array(weights, np.float32, order="C")
+    return Linear(weights, np.full(weights.shape[1], bias, np.float32))

@@ -1,0 +1,1 @@
+"""Support vector machines: libsvm optimises, and BLAS computes the kernel."""
