@@ -31,7 +31,7 @@ def lbp(
     tops, lefts = zone_starts(glyphs.shape[1], rows), zone_starts(glyphs.shape[2], columns)
     patterns = _patterns(points, method)
     shares = np.zeros((len(glyphs), rows, columns, patterns.max() + 1), np.float32)
-    _count(circle_codes(glyphs, points, radius), patterns, tops, lefts, shares)
+    _count(_circle_codes(glyphs, points, radius), patterns, tops, lefts, shares)
     return as_rows(shares)
 
 
@@ -41,32 +41,53 @@ def lbp_layout(
     return [Block(row=rows, col=columns, pattern=int(_patterns(points, method).max()) + 1)]
 
 
-def circle_codes(glyphs: np.ndarray, points: int, radius: int) -> np.ndarray:
+def _circle_codes(glyphs: np.ndarray, points: int, radius: int) -> np.ndarray:
     """Set bit k of each pixel if point k of the circle around it has at least as much ink."""
     padded = with_border(glyphs, radius)
+    # Read as one long row, an image has each neighbour at a fixed distance.
     stride, flat = padded.shape[2], padded.reshape(-1)
     reach, codes = radius * (stride + 1), np.zeros_like(padded)
-    inner, inside = codes.reshape(-1)[reach:-reach], np.s_[:, radius:-radius, radius:-radius]
+    inner = codes.reshape(-1)[reach:-reach]
+    ys, xs = np.indices(padded.shape[1:]).reshape(2, -1)[:, reach:-reach] - radius
     for angle in 2 * np.pi * np.arange(points)[::-1] / points:
         down, across = np.round([-radius * np.sin(angle), radius * np.cos(angle)], 5)
+        start = reach + int(np.floor(down)) * stride + int(np.floor(across))
         inner += inner
         if down.is_integer() and across.is_integer():
-            neighbours = flat[reach + int(down) * stride + int(across) :][: len(inner)]
-            inner += (neighbours >= flat[reach:-reach]).view(np.uint8)
+            inner += (flat[start:][: len(inner)] >= flat[reach:-reach]).view(np.uint8)
         else:
-            between = _shifted(_shifted(padded, across, radius, 2), down, radius, 1)
-            codes[inside] += between >= glyphs
-    return codes[inside].copy()
+            below, right = (places - np.floor(places) for places in (ys + down, xs + across))
+            weights = np.array([1 - right, right, 1 - below, below])
+            _compare_between(padded, start, reach, weights, codes)
+    return codes[:, radius:-radius, radius:-radius].copy()
 
 
-def _shifted(padded: np.ndarray, offset: float, border: int, axis: int) -> np.ndarray:
-    """Interpolate along one axis. Rounding decides ties, so this is scikit-image's very sum."""
-    length = padded.shape[axis] - 2 * border
-    places = np.arange(length) + offset
-    fractions = (places - np.floor(places)).reshape((-1, 1) if axis == 1 else -1)
-    start, before = border + int(np.floor(offset)), (slice(None),) * axis
-    near, far = (padded[(*before, slice(at, at + length))] for at in (start, start + 1))
-    return (1 - fractions) * near + fractions * far
+@kernel
+def _compare_between(
+    padded: np.ndarray, start: int, reach: int, weights: np.ndarray, codes: np.ndarray
+) -> None:
+    """Add 1 to a code where a point between four pixels has at least the centre's ink.
+
+    Rounding decides ties, so this is scikit-image's very sum. Products and sums are in loops of
+    their own, because a fused multiply-add would round differently.
+    """
+    count, stride = weights.shape[1], padded.shape[2]
+    terms = np.empty((4, count))
+    for index in range(len(padded)):
+        flat = padded[index].reshape(-1)
+        for corner in range(4):
+            pixels, term = flat[start + corner // 2 * stride + corner % 2 :], terms[corner]
+            weight = weights[corner % 2]
+            for at in range(count):
+                term[at] = weight[at] * pixels[at]
+        for row in range(2):
+            left, right = terms[2 * row], terms[2 * row + 1]
+            weight = weights[2 + row]
+            for at in range(count):
+                left[at] = weight[at] * (left[at] + right[at])
+        centres, bits = flat[reach:], codes[index].reshape(-1)[reach:]
+        for at in range(count):
+            bits[at] += np.uint8(terms[0, at] + terms[2, at] >= centres[at])
 
 
 @cache
@@ -88,13 +109,13 @@ def _patterns(points: int, method: str) -> np.ndarray:
 def _count(
     codes: np.ndarray, patterns: np.ndarray, tops: np.ndarray, lefts: np.ndarray, shares: np.ndarray
 ) -> None:
-    counts = np.empty(len(patterns), np.int32)
+    counts = np.empty(shares.shape[3], np.int32)
     for index, row, column in np.ndindex(shares.shape[:3]):
         counts[:] = 0
         left, right = np.uint64(lefts[column]), np.uint64(lefts[column + 1])
         for y in range(np.uint64(tops[row]), np.uint64(tops[row + 1])):
             for x in range(left, right):
-                counts[codes[index, y, x]] += 1
+                counts[np.uint64(patterns[codes[index, y, x]])] += 1
         area = max(1, (tops[row + 1] - tops[row]) * (lefts[column + 1] - lefts[column]))
-        for code in range(len(counts)):
-            shares[index, row, column, patterns[code]] += counts[code] / area
+        for pattern in range(len(counts)):
+            shares[index, row, column, pattern] = counts[pattern] / area
