@@ -48,5 +48,22 @@ def despeckle(pieces: Pieces) -> Pieces:
     if not len(pieces):
         return pieces
     level = ink_level(pieces)
-    pieces = pieces.only(pieces.peak >= min(0.35 * level, _SURELY_INK))
-    return pieces.only(pieces.area * pieces.peak >= 0.2 * pieces.pen**2 * level)
+    # A pen that runs dry grows faint, but its strokes keep their width.
+    stroke = (pieces.peak >= _SURELY_INK) & (pieces.thickness > 0.6 * pieces.pen) & ~pieces.frayed
+    pieces = pieces.only(stroke | (pieces.peak >= 0.35 * level))
+    pieces = pieces.only(pieces.area * pieces.peak >= 0.2 * pieces.pen**2 * level)
+    # Dust beside a stroke may be a crumb of it.
+    dust = is_dust(pieces, pieces.glyph_size, faint_up_to=0.3)
+    cell = max(1, round(0.15 * pieces.glyph_size))
+    rows, cols = pieces.ys // cell, pieces.xs // cell
+    inked = np.zeros((rows.max() + 1, cols.max() + 1), np.uint8)
+    solid = ~dust[pieces.owners]
+    inked[rows[solid], cols[solid]] = 1
+    return pieces.only(pieces.mean(cv2.dilate(inked, square(3))[rows, cols]) > 0)
+
+
+def is_dust(pieces: Pieces, heights: np.ndarray | float, faint_up_to: float) -> np.ndarray:
+    """Mark what is too small or too faint to have been meant, beside glyphs of these heights."""
+    size, darkness = pieces.extent / heights, pieces.peak / ink_level(pieces)
+    tiny = (size < 0.09) & (pieces.area * darkness < 0.6 * pieces.pen**2)
+    return tiny | ((size < faint_up_to) & (darkness < 0.42))

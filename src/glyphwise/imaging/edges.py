@@ -19,9 +19,10 @@ def without_shade(pieces: Pieces, grey: np.ndarray, paper: np.ndarray) -> Pieces
     core = cv2.erode(grey, square(3))[at].astype(np.float32)
     reach = np.maximum(4, pieces.thickness / 3).astype(int)
     ground = _around(pieces, paper, reach[pieces.owners]).min(axis=0)
-    # A patch may also fade away on one side. So may a faint stroke, which must not be judged so.
+    # A patch may also fade away on one side. So may a fine stroke, which must not be judged so.
     length, breadth = pieces.axes
-    patch = ((pieces.area > 0.4 * length * breadth) & (breadth > 12))[pieces.owners]
+    dense = pieces.area > np.where(pieces.frayed, 0.15, 0.4) * length * breadth
+    patch = ((dense & (breadth > 12)) | (pieces.thickness > 5))[pieces.owners]
     if patch.any():
         bare = cv2.blur(grey, (3, 3))
         bare[at] = 255
@@ -45,10 +46,9 @@ def without_edges(pieces: Pieces, paper: np.ndarray) -> Pieces:
     # Ink has the same paper on both sides. An edge has not.
     around = _around(pieces, paper, (1.5 * pieces.thickness + 2).astype(int)[pieces.owners])
     step = 255 * (1 - around.min(axis=0) / np.maximum(around.max(axis=0), 1))
-    on_step = pieces.mean(
-        step > np.where(at_border, 0.4, 0.7).repeat(pieces.area) * pieces.peak[pieces.owners]
-    )
-    edge = on_step > np.where(at_border | straight, 0.5, 0.85)
+    least = np.where(at_border, 0.5, 0.9) * pieces.mean(pieces.darkness)
+    on_step = pieces.mean(step > least[pieces.owners])
+    edge = on_step > np.where(at_border | straight, 0.5, 0.7)
 
     to_border = np.minimum(
         np.minimum(pieces.xs, width - 1 - pieces.xs), np.minimum(pieces.ys, height - 1 - pieces.ys)

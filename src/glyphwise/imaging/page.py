@@ -17,7 +17,7 @@ from glyphwise.imaging.sheet import on_sheet
 # A page is first searched at this size, and again in finer detail if its writing proves small.
 _WORKING_PIXELS = 3_200_000
 _SMALLEST_GLYPH = 16
-_DARK_INK = 80
+_DARK_INK, _BOLD_ON_AVERAGE = 80, 26
 _WIDEST_WINDOW = 200
 _THICKEST_BLOT = 25
 _LEVEL_ENOUGH = radians(3)
@@ -81,6 +81,10 @@ def find_ink(grey: np.ndarray) -> Ink:
     small = shrink(np.ascontiguousarray(grey), factor)
     (light, window), close_up = survey_strokes(small)
     pieces = _find_pieces(small, light, window)
+    # Light ink is rare, and the bright rim of a shadow is not.
+    if light and not _is_bold(pieces):
+        light, window = False, max(window // 3, _SMALLEST_GLYPH)
+        pieces = _find_pieces(small, light, window)
     if close_up:
         coarser = ceil(close_up.window / _WIDEST_WINDOW)
         wide = close_up.window // coarser
@@ -93,9 +97,14 @@ def find_ink(grey: np.ndarray) -> Ink:
     return Ink(pieces, factor, grey.shape)
 
 
+def _is_bold(pieces: Pieces) -> bool:
+    bold = (pieces.mean(pieces.darkness) > _BOLD_ON_AVERAGE) & ~pieces.frayed
+    return bool(pieces.area[bold].sum() > 0.5 * pieces.area.sum())
+
+
 def _is_thick_writing(pieces: Pieces, window: int, *, rivalled: bool) -> bool:
     """Tell the strokes of a close-up from a sheet or a shadow, which are stout or frayed."""
-    if not len(pieces):
+    if not _is_bold(pieces):
         return False
     largest = pieces.area.argmax()
     pen = pieces.thickness[largest]
@@ -111,7 +120,7 @@ def _find_pieces(grey: np.ndarray, light: bool, window: int) -> Pieces:
         grey = cv2.convertScaleAbs(grey, alpha=-0.7, beta=255)
     pieces, paper = _dark_pieces(grey, window, cropped=False)
     pieces = despeckle(without_edges(on_sheet(pieces, paper), paper))
-    has_strokes = np.any(pieces.outline > 16 * pieces.thickness)
+    has_strokes = pieces.strokes.any()
     if has_strokes and not _fills(pieces, grey.shape):
         return pieces
     # Writing that fills the frame may have strokes along the border, which passed for margins.
@@ -147,4 +156,5 @@ def _is_cropped_writing(pieces: Pieces, shape: tuple[int, ...]) -> bool:
     close_up = max(shape) < max(15 * pieces.pen, 200)
     left, top, right, bottom = _margins(pieces, shape)
     centred = max(abs(left - right), abs(top - bottom)) < 0.25 and min(left, top) < 0.1
-    return close_up and centred and ink_level(pieces) > _DARK_INK
+    in_corner = np.isin(pieces.xs, (0, shape[1] - 1)) & np.isin(pieces.ys, (0, shape[0] - 1))
+    return close_up and centred and in_corner.sum() < 4 and ink_level(pieces) > _DARK_INK

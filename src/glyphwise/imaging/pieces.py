@@ -134,6 +134,17 @@ class Pieces:
         return np.sqrt(6 * (xx + yy + spread) + 1), np.sqrt(6 * np.abs(xx + yy - spread) + 1)
 
     @cached_property
+    def strokes(self) -> np.ndarray:
+        """Whether each piece is many times as long as it is thick, unlike a dot or a blot."""
+        return self.outline > 16 * self.thickness
+
+    @cached_property
+    def frayed(self) -> np.ndarray:
+        """Whether each piece has far more outline than strokes would: a stain, or a scribble."""
+        length, breadth = self.axes
+        return (self.outline > 12 * length) & (self.thickness < 0.1 * breadth)
+
+    @cached_property
     def glyph_size(self) -> float:
         """The height of a usual glyph, from the pieces alone."""
         widths, heights = (self.boxes[:, 2:] - self.boxes[:, :2]).T

@@ -21,7 +21,8 @@ def on_sheet(pieces: Pieces, paper: np.ndarray) -> Pieces:
     step = max(1, min(max(paper.shape) // _THUMBNAIL_SIDE, min(paper.shape)))
     small = np.ascontiguousarray(paper[::step, ::step])
     sheet, enclosed = _find_sheets(small)
-    dim = pieces.mean(paper[pieces.ys, pieces.xs]) < 0.45 * np.quantile(small, 0.7)
+    lit = pieces.mean(paper[pieces.ys, pieces.xs]) / max(np.quantile(small, 0.7), 1)
+    dim = lit < 0.45
     inside = (pieces.mean(sheet[pieces.ys // step, pieces.xs // step]) > 0.5) & ~dim
     if inside.all():
         return pieces
@@ -32,7 +33,8 @@ def on_sheet(pieces: Pieces, paper: np.ndarray) -> Pieces:
     kept = (inside | dark) & ~off
     writing = pieces.only(kept if np.any(kept & dark) else dark)
     size, pen = pieces.axes[0] / writing.glyph_size, pieces.thickness / writing.pen
-    fitting = off & (size < 3) & (pen > 0.4) & (pen < 2) & ~pieces.at_border(paper.shape)
+    fitting = off & (size < 3) & (pen > 0.4) & (pen < 2) & (lit > 0.2)
+    fitting &= ~pieces.at_border(paper.shape)
     if pieces.weight[fitting & (size > 0.6)].sum() < 0.4 * pieces.weight[off].sum():
         return pieces.only(kept)
     return pieces.only(kept | fitting)

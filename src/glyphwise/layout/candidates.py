@@ -1,7 +1,8 @@
 """The runs of parts that could each be one glyph, and how likely their size and place make that.
 
 All odds and priors are natural logarithms, and all lengths are in the heights of nearby glyphs.
-The figures were fitted on pages composed from the training glyphs of five scripts.
+The figures were fitted on development photos, and on pages composed from the training glyphs of
+five scripts.
 """
 
 from collections.abc import Iterator, Sequence

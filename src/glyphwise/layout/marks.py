@@ -3,7 +3,7 @@
 import numpy as np
 
 from glyphwise.document import Box
-from glyphwise.imaging.binarise import ink_level
+from glyphwise.imaging.binarise import is_dust
 from glyphwise.layout.parts import Parts
 
 _NEIGHBOURS = 6
@@ -11,10 +11,7 @@ _NEIGHBOURS = 6
 
 def find_dust(parts: Parts) -> np.ndarray:
     """Mark the parts that are too small or too faint to have been meant."""
-    pieces = parts.pieces
-    size, darkness = pieces.extent / parts.heights, pieces.peak / ink_level(pieces)
-    tiny = (size < 0.09) & (pieces.area * darkness < 0.6 * pieces.pen**2)
-    return parts.whole & (tiny | ((size < 0.45) & (darkness < 0.42)))
+    return parts.whole & is_dust(parts.pieces, parts.heights, faint_up_to=0.45)
 
 
 def find_marks(parts: Parts, dust: np.ndarray) -> np.ndarray:
@@ -44,10 +41,15 @@ def _stands_clear(parts: Parts, part: int, glyphs: np.ndarray, low: bool) -> boo
     away = np.hypot(np.clip(xs, x0, x1 - 1) - xs, np.clip(ys, y0, y1 - 1) - ys).min() - 1
     if not 0.04 * height < away < 1.5 * height:
         return False
-    # A point may be tucked under the arm of a 7, but a dot below a whole letter is that letter's.
-    left, top, right, _ = parts.boxes[part]
-    centre, origins = (left + right) / 2, parts.origins[glyphs]
-    boxes = np.array([Box.around(parts.boxes[glyphs[origins == each]]) for each in set(origins)])
-    over = boxes[(boxes[:, 0] < centre) & (centre < boxes[:, 2])]
-    aside = np.abs(centre - over[:, ::2].mean(axis=1)) > 0.15 * (over[:, 2] - over[:, 0])
-    return bool(np.all(low & aside & (over[:, 3] > top)))
+    origins = parts.origins[glyphs]
+    wholes = [glyphs[origins == origin] for origin in set(origins.tolist())]
+    return any(_is_beside(boxes, part, wholes, low) for boxes in (parts.boxes, pieces.boxes))
+
+
+def _is_beside(boxes: np.ndarray, part: int, wholes: list[np.ndarray], low: bool) -> bool:
+    """A point may be tucked under the arm of a 7, but a dot below a whole letter is its own."""
+    left, top, right, _ = boxes[part]
+    centre, near = (left + right) / 2, np.array([Box.around(boxes[whole]) for whole in wholes])
+    x0, _, x1, bottoms = near[(near[:, 0] < centre) & (centre < near[:, 2])].T
+    aside = np.abs(centre - (x0 + x1) / 2) > 0.15 * (x1 - x0)
+    return bool(np.all(low & aside & (bottoms > top)))

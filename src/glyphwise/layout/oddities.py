@@ -6,24 +6,23 @@ from glyphwise.imaging.binarise import ink_level
 from glyphwise.imaging.page import Ink
 from glyphwise.layout.lines import Layout
 
-_FAINT = 60
+_FAINT_ON_AVERAGE = 35
+_TINY = 14  # Working pixels.
 
 
-def find_odd_lines(ink: Ink, layout: Layout) -> list[bool]:
-    """Mark the lines that are faint, frayed, of a size of their own, or along the border."""
+def count_oddities(ink: Ink, layout: Layout) -> list[int]:
+    """Count for each line how many of these it is: faint, shapeless, cut off, of an odd size."""
     if not layout.lines:
         return []
     pieces = ink.pieces
-    at_border = pieces.at_border(tuple(side // ink.factor for side in ink.shape))
-    faint = pieces.peak < max(0.5 * ink_level(pieces), _FAINT)
-    frayed = (pieces.outline > 15 * pieces.axes[0]) & (pieces.thickness < 0.08 * pieces.axes[1])
-    blot = pieces.outline < 16 * pieces.thickness
-    cropped = min(ink.shape) < 2 * pieces.glyph_size * ink.factor
-    odd = faint | frayed | blot | (at_border & (not cropped))
-    return [
-        bool(
-            np.average(odd[line.pieces], weights=pieces.outline[line.pieces]) > 0.6
-            or not 0.4 < np.median(line.heights) / pieces.glyph_size < 3
-        )
-        for line in layout.lines
-    ]
+    faint = pieces.peak < 0.5 * ink_level(pieces)
+    faint |= pieces.mean(pieces.darkness) < _FAINT_ON_AVERAGE
+    shapeless = pieces.frayed | ~pieces.strokes
+    cut_off = pieces.at_border(tuple(side // ink.factor for side in ink.shape))
+    signs, counts = np.stack([faint, shapeless, cut_off]), []
+    for line in layout.lines:
+        shares = np.average(signs[:, line.pieces], axis=1, weights=pieces.outline[line.pieces])
+        height = np.median(line.heights)
+        odd_size = not max(0.4 * pieces.glyph_size, _TINY) < height < 3 * pieces.glyph_size
+        counts.append(int(np.sum(shares > 0.6)) + odd_size)
+    return counts

@@ -81,6 +81,8 @@ class _Line:
             start, end, joining = candidate[:3]
             box = self.ink.box(range(start, end))
             anchor = int(area.searchsorted((area[start] + area[end]) / 2)) - 1
+            if any(self.marks[start:end]):  # With a mark or without it are two readings.
+                anchor = self.marks.index(True, start)
             arcs += [
                 Arc(start, end, label, joining + value, box, anchor, trust)
                 for label, value, trust in self._options(candidate, by_span)

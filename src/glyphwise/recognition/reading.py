@@ -13,14 +13,15 @@ from glyphwise.imaging.page import find_ink
 from glyphwise.inputs import ImageSource, read_pages
 from glyphwise.layout.direction import in_reading_order
 from glyphwise.layout.lines import find_lines
-from glyphwise.layout.oddities import find_odd_lines
+from glyphwise.layout.oddities import count_oddities
 from glyphwise.layout.words import find_words
 from glyphwise.recognition.glyph_arcs import glyph_lattices
 from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.loading import ModelSource, as_model
 from glyphwise.recognition.search import Step, best_path
 
-_LEAST_FOR_AN_ODD_LINE = 0.6
+# The less a line looks like writing, the surer the model must be of it. Else it is left unread.
+_LEAST_CONFIDENCE = (0.0, 0.55, 0.8, 0.99, 0.99)
 
 
 def read(
@@ -66,14 +67,14 @@ def _read_page(grey: np.ndarray, number: int, model: GlyphModel, reject: float) 
     layout = find_lines(ink.pieces)
     unread = [ink.box(stray) for stray in layout.strays]
     paths = []
-    for lattice, odd in zip(
-        glyph_lattices(ink, layout, model), find_odd_lines(ink, layout), strict=True
+    for lattice, oddities in zip(
+        glyph_lattices(ink, layout, model), count_oddities(ink, layout), strict=True
     ):
         path = best_path(lattice)
         confidences = [step.confidence for step in path if step.arc.label]
         if not confidences:
             unread += _unread(path)
-        elif odd and np.mean(confidences) < _LEAST_FOR_AN_ODD_LINE:
+        elif np.mean(confidences) < _LEAST_CONFIDENCE[oddities]:
             unread.append(Box.around(step.arc.box for step in path))
         else:
             paths.append(path)
