@@ -1,3 +1,41 @@
 """Teach it any handwriting in seconds on a laptop, then read pages with it."""
 
+from typing import TYPE_CHECKING
+
+from glyphwise.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from glyphwise.datasets import load_dataset
+    from glyphwise.document import Document
+    from glyphwise.errors import GlyphwiseError, InputError, ModelFileError
+    from glyphwise.recognition.glyph_recognizer import GlyphRecognizer, load
+    from glyphwise.recognition.reading import read
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "Document",
+    "GlyphRecognizer",
+    "GlyphwiseError",
+    "InputError",
+    "ModelFileError",
+    "load",
+    "load_dataset",
+    "read",
+]
+
+# Each name is imported on first use, so that the command line starts at once.
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "Document": "document",
+        "GlyphRecognizer": "recognition.glyph_recognizer",
+        "GlyphwiseError": "errors",
+        "InputError": "errors",
+        "ModelFileError": "errors",
+        "load": "recognition.glyph_recognizer",
+        "load_dataset": "datasets",
+        "read": "recognition.reading",
+    },
+)
+__dir__ = __all__.copy

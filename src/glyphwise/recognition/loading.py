@@ -5,6 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+# Importing these registers the kinds of part that a model file may name.
+import glyphwise.ensembles.predictors
+import glyphwise.features.family_describer  # noqa: F401
 from glyphwise.errors import InputError, ModelFileError
 from glyphwise.modelfile import load_part
 from glyphwise.recognition.glyph_model import GlyphModel

@@ -1,0 +1,3 @@
+from glyphwise.cli import main
+
+main()

@@ -1,0 +1,71 @@
+"""Turn class scores into probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from glyphwise.modelfile import Part, require
+
+# The log-odds that a usual lead of the best score over the next stands for, without held-out rows.
+_USUAL_ODDS = 9.0
+# A best score that rises only so far from a usual runner-up toward a usual winner is as likely
+# to belong to no class.
+_KNOWN_FROM, _KNOWN_STEEPNESS = 0.35, 12.0
+
+
+@dataclass(frozen=True)
+class Calibration(Part, kind="calibration"):
+    """A softmax temperature, and how high the best score of a known shape lies.
+
+    Attributes
+    ----------
+    sharpness : float
+        Scores are multiplied by it before the softmax.
+    winner, runner_up : float
+        The medians of the best and the second score.
+    """
+
+    sharpness: float
+    winner: float
+    runner_up: float
+
+    def __post_init__(self) -> None:
+        require(0 < self.sharpness < 1e18, "the calibration's sharpness is out of range")
+        require(-1e18 < self.runner_up < self.winner < 1e18, "the calibration is out of order")
+
+    @classmethod
+    def fit(cls, scores: np.ndarray, targets: np.ndarray | None = None) -> "Calibration":
+        """Fit to held-out scores. Without their `targets`, the sharpness is a rule of thumb."""
+        ranked = np.partition(scores, -2, axis=1)[:, -2:].astype(np.float64)
+        runner_up, winner = np.median(ranked, axis=0).tolist()
+        lead = max(winner - runner_up, 1e-6 * max(abs(winner), 1))
+        sharpness = _USUAL_ODDS / lead
+        if targets is not None:
+            sharpness = _best_sharpness(scores, targets, sharpness)
+        return cls(sharpness, winner, winner - lead)
+
+    def log_probabilities(self, scores: np.ndarray) -> np.ndarray:
+        return _log_softmax(scores, self.sharpness)
+
+    def log_known(self, scores: np.ndarray) -> np.ndarray:
+        """Give the log-probability that each row is of any class at all."""
+        rise = (scores.max(axis=1) - self.runner_up) / (self.winner - self.runner_up)
+        return -np.logaddexp(0, _KNOWN_STEEPNESS * (_KNOWN_FROM - rise))
+
+
+def _log_softmax(scores: np.ndarray, sharpness: float) -> np.ndarray:
+    logits = (scores - scores.max(axis=1, keepdims=True)) * sharpness
+    return logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
+
+
+def _best_sharpness(scores: np.ndarray, targets: np.ndarray, guess: float) -> float:
+    from scipy.optimize import minimize_scalar
+
+    def loss(log_ratio: float) -> float:
+        own = _log_softmax(scores, guess * np.exp(log_ratio))[np.arange(len(scores)), targets]
+        # The floor keeps a few wrong labels from softening every answer. The prior keeps a few
+        # rows that are all right from making every answer certain.
+        return 2 * log_ratio**2 - np.logaddexp(own, -7.0).sum(dtype=np.float64)
+
+    found = minimize_scalar(loss, bounds=(-4, 4), method="bounded", options={"xatol": 0.01})
+    return guess * float(np.exp(found.x))

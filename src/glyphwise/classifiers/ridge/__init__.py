@@ -1,0 +1,1 @@
+"""The default classifier: kernel ridge on chosen centres, refined to a squared hinge."""

@@ -1,0 +1,153 @@
+"""Choose the rows and the centres that the solver gets, from the data alone.
+
+A first, smooth model screens a large set. Rows that it settles add nothing under a hinge, and
+rows that it firmly contradicts are probably mislabelled, so the solver gets those in between.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from glyphwise.classifiers.predictors import Kernel, KernelExpansion
+from glyphwise.classifiers.ridge.solver import Solver
+from glyphwise.classifiers.scores import margins
+
+Copier = Callable[[np.ndarray], np.ndarray]
+"""Gives the row of a newly distorted copy for each index of a sample."""
+
+# For rows whose total variance is 1.
+GAMMA, RIDGE = 0.55, 0.05
+
+_FEWEST_TO_SCREEN, _SMOOTH_ROWS, _SMOOTH_CENTRES = 2000, 15_000, 1000
+# Margins of the smooth model, which run from about -1 to 1.
+_SETTLED, _CONTRADICTED = 0.6, -0.4
+_SETTLED_KEPT = 2000
+_FEWEST_CENTRES, _MOST_CENTRES, _CENTRE_SHARE = 1500, 5000, 0.5
+_FEWEST_ROWS, _MOST_COPIES, _COPY_SHARE = 8000, 60, 1.0
+_STEPS, _EXACT_ROWS_A_CENTRE = 5, 4
+# The hinge holds a score for every row and class, so many classes make do with the ridge.
+_MOST_HINGE_CLASSES = 200
+
+
+class RidgeFit:
+    """Fits on construction.
+
+    Parameters
+    ----------
+    rows : ndarray of float32, shape (n, d)
+    targets : ndarray of int, shape (n,)
+        From 0 up; -1 marks a row that belongs to no class.
+    among : ndarray of int
+        The rows to learn from.
+    copier : callable, optional
+        Without it there is no augmentation.
+    trusted : ndarray of bool, shape (n,), optional
+        Rows that are used whatever the smooth model makes of them.
+
+    Attributes
+    ----------
+    used : ndarray of int
+        The rows that shaped the result. Fitting again on them alone gives nearly the same.
+    contradicted : dict
+        For each row that was left out as mislabelled, its margin and the class that it resembles.
+    """
+
+    def __init__(
+        self,
+        rows: np.ndarray,
+        targets: np.ndarray,
+        among: np.ndarray,
+        random: np.random.Generator,
+        kernel: Kernel,
+        ridge: float,
+        *,
+        copier: Copier | None = None,
+        trusted: np.ndarray | None = None,
+    ) -> None:
+        self._rows, self._targets, self._random = rows, targets, random
+        self._n_classes = n_classes = int(targets.max()) + 1
+        self._doubted = targets >= 0 if trusted is None else (targets >= 0) & ~trusted
+        # A few new samples of an old class must not drown among the trusted ones.
+        self._strata = 2 * (targets + 1) + self._doubted
+        self._leads = np.zeros(len(rows), np.float32)
+        self._learnt = np.zeros(n_classes, bool)
+        self.contradicted: dict[int, tuple[float, int]] = {}
+        self._smooth = self._fit_smooth(among, kernel)
+        self.used = sources = self._screen(among, _SETTLED_KEPT)
+
+        pool = rows[sources]
+        if copier:
+            copied = self._to_copy()
+            pool, sources = np.concatenate([pool, copier(copied)]), np.append(sources, copied)
+        centres = pool[self._choose_centres(sources)]
+        order = random.permutation(len(pool))
+        self.can_include = n_classes <= _MOST_HINGE_CLASSES
+        exact_rows = _EXACT_ROWS_A_CENTRE * len(centres) if self.can_include else len(pool)
+        self._solver = Solver(
+            kernel, centres, pool[order], targets[sources[order]], n_classes, ridge, exact_rows
+        )
+        if self.can_include:
+            self._solver.refine(_STEPS)
+
+    @property
+    def expansion(self) -> KernelExpansion:
+        return self._solver.expansion
+
+    def include(self, more: np.ndarray) -> None:
+        """Learn from a few more rows with the same centres, which costs far less than a new fit."""
+        used = self._screen(more, _SETTLED_KEPT * len(more) // len(self._rows))
+        self.used = np.append(self.used, used)
+        self._solver.add(self._rows[used], self._targets[used])
+        self._solver.refine(_STEPS)
+
+    def _fit_smooth(self, among: np.ndarray, kernel: Kernel) -> KernelExpansion | None:
+        if self._doubted[among].sum() < max(_FEWEST_TO_SCREEN, 30 * self._n_classes):
+            return None
+        chosen = self._random.permutation(among)[: max(_SMOOTH_ROWS, 30 * self._n_classes)]
+        rows, targets = self._rows[chosen], self._targets[chosen]
+        # So few centres cannot learn a wrong label by heart.
+        centres = rows[: min(len(rows) // 8, _SMOOTH_CENTRES)]
+        return Solver(kernel, centres, rows, targets, self._n_classes, 0.02, len(rows)).expansion
+
+    def _screen(self, among: np.ndarray, settled_kept: int) -> np.ndarray:
+        if self._smooth is None:
+            return among
+        targets, doubted = self._targets[among], self._doubted[among]
+        leads, rivals = margins(self._smooth, self._rows[among], targets)
+        self._leads[among] = np.where(targets < 0, 0, leads)
+        # A rare class is contradicted only because the smooth model never learnt it.
+        votes = np.bincount(targets[doubted], np.sign(leads[doubted] - 0.2), self._n_classes)
+        self._learnt |= votes > 10
+        wrong = doubted & (leads < _CONTRADICTED) & self._learnt[targets]
+        for at in np.flatnonzero(wrong):
+            self.contradicted[int(among[at])] = float(leads[at]), int(rivals[at])
+        settled = doubted & (leads >= _SETTLED)
+        kept = self._draw(among[settled], np.ones(settled.sum()), settled_kept)
+        return np.append(among[~settled & ~wrong], among[settled][kept])
+
+    def _to_copy(self) -> np.ndarray:
+        """Choose samples to distort: more of those that are hard, or of a rare class."""
+        used, strata = self.used, self._strata[self.used]
+        count = max(_FEWEST_ROWS - len(used), _COPY_SHARE * len(used), 30 * self._n_classes)
+        weights = self._difficulty(used) / np.bincount(strata)[strata]
+        shares = np.minimum(weights * count / weights.sum(), _MOST_COPIES)
+        return np.repeat(used, (shares + self._random.random(len(used))).astype(int))
+
+    def _choose_centres(self, sources: np.ndarray) -> np.ndarray:
+        count = int(np.clip(_CENTRE_SHARE * len(self.used), _FEWEST_CENTRES, _MOST_CENTRES))
+        count = max(count, min(4 * self._n_classes, _MOST_CENTRES))
+        weights = self._difficulty(sources) ** 2
+        weights[len(self.used) :] *= 0.1  # Real samples before their copies.
+        return self._draw(sources, weights, count)
+
+    def _difficulty(self, indices: np.ndarray) -> np.ndarray:
+        return np.clip(0.8 - self._leads[indices], 0.15, 0.6)
+
+    def _draw(self, indices: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
+        """Draw places in `indices` by weight, after a third are shared evenly among the classes."""
+        strata = self._strata[indices]
+        keys = self._random.exponential(size=len(weights)) / weights
+        order = np.lexsort((keys, strata))
+        ranks = np.arange(len(keys)) - np.searchsorted(strata[order], strata[order])
+        keys[order[ranks < max(1, count // (3 * max(1, np.sum(ranks == 0))))]] = 0
+        return np.argsort(keys, kind="stable")[:count]

@@ -1,0 +1,1 @@
+"""Measure recognisers on labelled data."""
