@@ -8,6 +8,7 @@ from glyphwise.lazy import lazy_exports
 _HOMES = {
     "CLASSIFIERS": "registry",
     "KNN": "knn",
+    "KernelRidge": "ridge.estimator",
     "Preparation": "preparation",
     "RBFNetwork": "rbf_network",
     "RBFNetworkRegressor": "rbf_network",

@@ -84,7 +84,7 @@ class PredictorClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Give (n, n_classes) probabilities, which are not calibrated."""
-        return softmax(self._scores(X).astype(np.float64))
+        return softmax(self._scores(X).astype(np.float64)).astype(np.float32)
 
     def _rows(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "predictor_")

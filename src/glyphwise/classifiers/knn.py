@@ -15,12 +15,13 @@ class KNN(PredictorClassifier):
     Parameters
     ----------
     k : int
-        The number of neighbours; all the rows, if there are fewer.
+        The number of neighbours; all the rows, if there are fewer. Above 2, a class with a
+        single sample can win only a tie.
     weights : {"uniform", "distance"}
         Whether a vote counts once, or by the inverse of its distance.
     """
 
-    def __init__(self, k: int = 3, *, weights: str = "uniform") -> None:
+    def __init__(self, k: int = 1, *, weights: str = "uniform") -> None:
         self.k = k
         self.weights = weights
 

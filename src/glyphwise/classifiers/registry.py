@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from glyphwise.classifiers.knn import KNN
 from glyphwise.classifiers.rbf_network import RBFNetwork
+from glyphwise.classifiers.ridge.estimator import KernelRidge
 from glyphwise.classifiers.svm.estimator import SVM
 from glyphwise.parallel import core_count
 
@@ -54,6 +55,12 @@ class Method:
 _WIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0)
 
 CLASSIFIERS = {
+    "kernel-ridge": Method(
+        KernelRidge,
+        "least squares on an RBF kernel; the default recogniser's classifier",
+        "glyphwise",
+        search={"gamma": (0.1, 0.25, 0.5, 1.0, 2.0), "alpha": (0.001, 0.01, 0.1, 1.0)},
+    ),
     "svm": Method(
         SVM,
         "support vector machines, one against one",

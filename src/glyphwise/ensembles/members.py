@@ -55,7 +55,7 @@ class Teacher:
         member = seeded(estimator, int(self.random.integers(2**31)))
 
         def fit() -> Predictor:
-            rows = self.rows[chosen] if columns is None else self.rows[np.ix_(chosen, columns)]
+            rows = self.rows[chosen] if columns is None else self.rows[:, columns][chosen]
             extras = {} if gram is None else {"gram": gram[np.ix_(chosen, chosen)]}
             predictor = _as_member(member.fit(rows, targets, **extras), rows.shape[1])
             return predictor if columns is None else on_columns(predictor, columns, width)

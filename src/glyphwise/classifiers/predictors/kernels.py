@@ -83,7 +83,7 @@ class KernelExpansion(Predictor, kind="kernel-expansion"):
 
     def __post_init__(self) -> None:
         expect_array("centres", self.centres, np.float32, None, None)
-        require(len(self.centres), "a kernel expansion has no centres")
+        require(self.centres.size, "a kernel expansion has no centres")
         expect_array("weights", self.weights, np.float32, len(self.centres), None)
         expect_array("bias", self.bias, np.float32, self.n_outputs)
 
@@ -112,7 +112,7 @@ class KernelValues(Predictor, kind="kernel-values"):
 
     def __post_init__(self) -> None:
         expect_array("centres", self.centres, np.float32, None, None)
-        require(len(self.centres), "a kernel has no centres")
+        require(self.centres.size, "a kernel has no centres")
 
     @property
     def n_inputs(self) -> int:

@@ -29,6 +29,7 @@ class Neighbours(Predictor, kind="neighbours"):
         expect_array("counts", self.counts, np.int32, None)
         require(len(self.counts) and self.counts.min() > 0, "a class has no points")
         expect_array("points", self.points, np.float32, int(self.counts.sum()), None)
+        require(self.n_inputs, "the points have no columns")
         require(0 < self.k <= len(self.points), "there are not as many points as neighbours")
 
     @property

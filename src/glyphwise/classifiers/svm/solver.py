@@ -49,8 +49,8 @@ def fit_svm(
     bias = np.zeros((len(counts), len(counts)), np.float32)
     for classes, (chosen, solution) in zip(contests, solved, strict=True):
         # A duel within a bundle is solved more than once; the last solution replaces the others.
-        alphas[np.ix_(chosen, classes)] = 0
-        alphas[np.ix_(chosen[solution.support], classes)] = solution.alphas
+        alphas[chosen[:, None], classes] = 0
+        alphas[chosen[solution.support, None], classes] = solution.alphas
         bias[np.ix_(classes, classes)] = solution.bias
     support = np.concatenate([members[alphas[members].any(axis=1)] for members in by_class])
     vectors_of = np.bincount(targets[support], minlength=len(counts)).astype(np.int32)

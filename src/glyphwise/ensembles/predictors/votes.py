@@ -66,7 +66,7 @@ class Vote(Predictor, kind="vote"):
         else:
             pick = {"min": np.ma.min, "max": np.ma.max, "median": np.ma.median}[self.rule]
             cast = np.ma.array(np.exp(logs), mask=np.broadcast_to(~voting[:, :, None], logs.shape))
-            scores = support = np.log(np.asarray(pick(cast, axis=1)) + 1e-300)  # type: ignore[operator]
+            scores = support = np.log(np.asarray(pick(cast, axis=1)) + 1e-300)
 
         tied = support >= support.max(axis=1, keepdims=True) - _TIE
         scores = favour(scores, np.where(tied, mean, -np.inf).argmax(axis=1))
