@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from glyphwise import __version__, progress
-from glyphwise.cli import evaluate, info, read, train
+from glyphwise.cli import evaluate, features, info, read, train
 from glyphwise.cli.terminal import UsageFault, complain, show_task
 from glyphwise.errors import GlyphwiseError
 
@@ -25,6 +25,7 @@ app.command()(read.read)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(info.info)
+app.command()(features.features)
 
 
 def _show_version(wanted: bool) -> None:
@@ -43,7 +44,7 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run a command. The exit code is 0 if all was done, 1 if an input failed, 2 for wrong usage."""
+    """Run a command, and exit with 0 if all was done, 1 if an input failed, 2 if misused."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

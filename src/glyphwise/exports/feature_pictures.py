@@ -1,20 +1,24 @@
 """A picture of what feature families see in one glyph, and of the values that they give."""
 
 import itertools
+import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
 from glyphwise.exports.feature_marks import MARK, draw_seen
 from glyphwise.features.blocks import Block
 from glyphwise.features.recipe import SIDE, Recipe, Term
 from glyphwise.imaging.tiles import ink_tiles
 from glyphwise.inputs.batches import as_grey_images
+from glyphwise.saving import replacing
 
 _SEEN, _MAP, _WIDTH, _GAP, _LINE = 240, 96, 1200, 12, 18
 _MOST_NAMED_BARS = 12
+_MAKER = "glyphwise features"
 _POSITIVE, _NEGATIVE = np.array([20, 70, 160]), np.array(MARK)
 
 
@@ -33,6 +37,22 @@ def draw_features(image: Any, features: str, *, cleanup: str = "", side: int = S
     views = recipe.views(ink_tiles(as_grey_images([image]), side=side))
     strips = [_strip(term, seen) for term, seen in zip(recipe.terms, views, strict=True)]
     return _flow(strips, 0, margin=_GAP)
+
+
+def save_picture(picture: Image.Image, path: str | os.PathLike[str]) -> None:
+    """Write a PNG, whole or not at all, that `is_saved_picture` can tell from a user's image."""
+    notes = PngInfo()
+    notes.add_text("Software", _MAKER)
+    with replacing(path) as stream:
+        picture.save(stream, "PNG", pnginfo=notes)
+
+
+def is_saved_picture(path: str | os.PathLike[str]) -> bool:
+    try:
+        with Image.open(path, formats=["PNG"]) as picture:
+            return picture.info.get("Software") == _MAKER
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return False
 
 
 def _strip(term: Term, seen: np.ndarray) -> Image.Image:

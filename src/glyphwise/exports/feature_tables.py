@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from glyphwise import progress
 from glyphwise.errors import InputError
 from glyphwise.exports.spreadsheet_text import as_text_cell
 from glyphwise.saving import replacing
+
+if TYPE_CHECKING:
+    from glyphwise.datasets import Dataset
 
 _BLOCK = 512
 _NPZ_KEYS = {"writer": "writers", "split": "split", "label": "labels"}
@@ -47,6 +50,19 @@ class FeatureTable:
 
 
 Writer = Callable[[FeatureTable, BinaryIO], None]
+
+
+def describe_dataset(dataset: "Dataset", features: str, **options: Any) -> FeatureTable:
+    """Describe every sample by `GlyphFeatures`, fitting any PCA on the training part alone."""
+    from glyphwise.features import GlyphFeatures
+
+    transformer = GlyphFeatures(features, **options)
+    has_training = dataset.splits is not None and "train" in dataset.splits
+    transformer.fit((dataset.training_part() if has_training else dataset).images)
+    rows, names = transformer.transform(dataset.images), transformer.get_feature_names_out()
+    # A table may be passed on, so it does not keep the folders of its data.
+    title = Path(dataset.name).name
+    return FeatureTable(rows, list(names), dataset.labels, dataset.writers, dataset.splits, title)
 
 
 def save_feature_table(table: FeatureTable, path: str | os.PathLike[str]) -> None:
