@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from glyphwise.document import UNREADABLE
 from glyphwise.errors import InputError
+from glyphwise.recognition.glyph_recognizer import GlyphRecognizer
 from glyphwise.recognition.reading import read, stream_pages
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "numbers.png"
@@ -142,3 +143,32 @@ def test_real_photos(shared_data):
     texts = [read(photo).text for photo in photos]
 
     assert error_rate([path.read_text() for path in truths], texts) < 0.04
+
+
+# Strokes on a grid of ten by ten. A stroke of no length is a dot.
+SCRIPT = {
+    "二": [(2, 2, 8, 2), (0, 8, 10, 8)],
+    "三": [(1, 0, 9, 0), (2, 5, 8, 5), (0, 10, 10, 10)],
+    "八": [(4, 1, 0, 10), (6, 0, 10, 10)],
+    "川": [(1, 0, 0, 10), (5, 1, 5, 8), (9, 0, 9, 10)],
+    "i": [(5, 0, 5, 0), (5, 3, 5, 10)],
+    "u": [(0, 2, 1, 7), (1, 7, 9, 7), (9, 7, 10, 2)],
+    "ü": [(0, 4, 1, 9), (1, 9, 9, 9), (9, 9, 10, 4), (3, 1, 3, 1), (7, 1, 7, 1)],
+    "ụ": [(0, 1, 1, 6), (1, 6, 9, 6), (9, 6, 10, 1), (5, 10, 5, 10)],
+}
+
+
+def test_a_taught_script_keeps_the_pieces_of_each_glyph_together():
+    rng = np.random.default_rng(0)
+    labels = np.repeat(list(SCRIPT), 20)
+    images = np.zeros((len(labels), 64, 64), np.uint8)
+    for image, label in zip(images, labels, strict=True):
+        for stroke in SCRIPT[label]:
+            x0, y0, x1, y1 = (4 * np.array(stroke) + 12 + rng.integers(-1, 2, 4)).tolist()
+            cv2.line(image, (x0, y0), (x1, y1), 255, 3)
+    text = "\n".join("".join(rng.permutation(list(SCRIPT))) for _ in range(4))
+    (photo,) = photos_of([text], (images, labels), gap=0.45)
+
+    document = read(photo, GlyphRecognizer().fit(images, labels))
+
+    assert document.text.replace(" ", "") == text

@@ -62,15 +62,15 @@ def survey_strokes(grey: np.ndarray) -> tuple[Strokes, Strokes | None]:
             narrow = cv2.min(cv2.morphologyEx(small, hat, square(window)), departure)
             outlines[index] = _outline(narrow, 2 * grain + 4)
 
-    def choose(count: int) -> Strokes:
-        fine_first = np.array([6, 2, 1])[:count]
-        is_light = bool(light[:count] @ fine_first > 1.25 * (dark[:count] @ fine_first))
+    def choose(*says: int) -> Strokes:
+        count = len(says)
+        is_light = bool(light[:count] @ says > 1.25 * (dark[:count] @ says))
         outlines = (light if is_light else dark)[:count]
         window = windows[int(np.argmax(outlines >= 0.7 * outlines.max()))]
         # The chosen window covers most strokes; the margin is for where they cross or pool.
         return Strokes(is_light, round(1.4 * window * factor))
 
-    usual, close_up = choose(2), choose(3)
+    usual, close_up = choose(3, 1), choose(1, 1, 3)
     return usual, None if close_up == usual else close_up
 
 

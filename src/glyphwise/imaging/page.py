@@ -109,7 +109,7 @@ def _is_thick_writing(pieces: Pieces, window: int, *, rivalled: bool) -> bool:
     largest = pieces.area.argmax()
     pen = pieces.thickness[largest]
     length, breadth = (axis[largest] for axis in pieces.axes)
-    if pen > _THICKEST_BLOT and pieces.area[largest] > 0.7 * length * breadth:
+    if pen > _THICKEST_BLOT and pieces.area[largest] > 0.8 * length * breadth:
         return bool(not rivalled and length > 4 * breadth)
     return bool(20 * pen > window and pieces.outline[largest] > 6 * pen)
 

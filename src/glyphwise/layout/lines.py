@@ -13,6 +13,8 @@ from glyphwise.layout.stacks import find_stacks
 # No glyph can be told from fewer working pixels than this.
 _LEAST_HEIGHT = 6
 _NEIGHBOURS = 3
+# Nobody would check more places than this one by one, so they are named as one.
+_MOST_STRAYS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +70,8 @@ def find_lines(pieces: Pieces) -> Layout:
     if free.any():
         marks = free & (pieces.extent > max(0.4 * size, _LEAST_HEIGHT))
         strays += [[piece] for piece in np.flatnonzero(marks).tolist()]
+    if len(strays) > _MOST_STRAYS:
+        strays = [[piece for stray in strays for piece in stray]]
     lines.sort(key=lambda line: float(np.median(line.middles)))
     return Layout(tuple(lines), skew or 0.0, tuple(strays))
 
@@ -131,7 +135,7 @@ class _Stacks:
     def _is_writing(self, chain: list[int], alone: bool) -> bool:
         """Tell strokes from dots and dust. Small writing beside larger needs more to show."""
         sizes, thickness = self.sizes[chain], self.thickness[chain]
-        if self.dot_weights[chain].sum() > 0.6 * self.weights[chain].sum():
+        if self.dot_weights[chain].sum() > 0.45 * self.weights[chain].sum():
             return False
         if alone:
             return bool(np.any((sizes >= _LEAST_HEIGHT) & (sizes >= 2.5 * thickness)))

@@ -17,7 +17,8 @@ def count_oddities(ink: Ink, layout: Layout) -> list[int]:
     pieces = ink.pieces
     faint = pieces.peak < 0.5 * ink_level(pieces)
     faint |= pieces.mean(pieces.darkness) < _FAINT_ON_AVERAGE
-    shapeless = pieces.frayed | ~pieces.strokes
+    # Tiny writing has no room to show its strokes, and is odd for its size already.
+    shapeless = pieces.frayed | (~pieces.strokes & (pieces.glyph_size > _TINY))
     cut_off = pieces.at_border(tuple(side // ink.factor for side in ink.shape))
     signs, counts = np.stack([faint, shapeless, cut_off]), []
     for line in layout.lines:

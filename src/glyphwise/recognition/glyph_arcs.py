@@ -24,7 +24,7 @@ from glyphwise.layout.parts import Parts, find_parts
 from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.lattice import Arc, Lattice
 
-_CROPS_AT_ONCE = 1024
+_PIXELS_AT_ONCE, _CROPS_AT_ONCE = 1 << 24, 2048
 _LABELS_A_CANDIDATE = 5
 _BEAM = 9.0
 # A model is sure of most whole glyphs, and fairly sure of many halves and pairs. So what tells
@@ -55,13 +55,23 @@ def glyph_lattices(ink: Ink, layout: Layout, model: GlyphModel) -> Iterator[Latt
 
 def _readings(crops: Iterator[np.ndarray], model: GlyphModel) -> Iterator[Reading]:
     """Give each crop's likeliest labels, the best first, with their log-probabilities."""
-    while batch := list(islice(crops, _CROPS_AT_ONCE)):
+    while batch := _next_batch(crops):
         evidence = model.log_evidence(batch)
         best = np.argsort(-evidence, axis=1)[:, :_LABELS_A_CANDIDATE]
         values = np.take_along_axis(evidence, best, axis=1)
         for classes, row in zip(best.tolist(), values.tolist(), strict=True):
             pairs = zip(classes, row, strict=True)
             yield {model.labels[index]: value for index, value in pairs if value >= row[0] - _BEAM}
+
+
+def _next_batch(crops: Iterator[np.ndarray]) -> list[np.ndarray]:
+    batch, pixels = [], 0
+    for crop in islice(crops, _CROPS_AT_ONCE):
+        batch.append(crop)
+        pixels += crop.size
+        if pixels > _PIXELS_AT_ONCE:
+            break
+    return batch
 
 
 class _Line:
