@@ -95,13 +95,13 @@ def _around(pieces: Pieces, image: np.ndarray, reach: np.ndarray | int) -> np.nd
 def find_grids(pieces: Pieces) -> np.ndarray:
     """Mark the pieces that enclose many rectangular cells, each far wider than its walls."""
     grids = np.zeros(len(pieces), bool)
-    for piece in np.flatnonzero(pieces.outline > 150 * pieces.thickness):
+    for piece in np.flatnonzero(pieces.outline > 150 * pieces.thickness).tolist():
         x0, y0, x1, y1 = pieces.boxes[piece]
         drawn = np.zeros((y1 - y0, x1 - x0), np.uint8)
         pixels = pieces.pixels(piece)
         drawn[pieces.ys[pixels] - y0, pieces.xs[pixels] - x0] = 1
         contours, family = cv2.findContours(drawn, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-        holes = (contours[index] for index in np.flatnonzero(family[0, :, 3] >= 0))
+        holes = (contours[index] for index in np.flatnonzero(family[0, :, 3] >= 0).tolist())
         cells = 0
         for hole in holes:
             sides = cv2.minAreaRect(hole)[1]

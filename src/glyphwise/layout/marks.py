@@ -20,7 +20,7 @@ def find_marks(parts: Parts, dust: np.ndarray) -> np.ndarray:
     width, height = (x1 - x0) / parts.heights, (y1 - y0) / parts.heights
     drop = ((y0 + y1) / 2 - parts.middles) / parts.heights
     dash = (height < 0.3) & (width > 1.5 * height) & (np.abs(drop) < 0.3)
-    dot = (width < 0.35) & (height < np.where(drop > 0.3, 0.5, 0.3)) & (drop > -0.35) & (drop < 0.8)
+    dot = (width < 0.35) & (height < np.where(drop > 0.3, 0.5, 0.3)) & (drop > -0.15) & (drop < 0.8)
     small = (dash | dot) & parts.whole & ~dust
     marks = np.zeros(len(parts), bool)
     for part in np.flatnonzero(small).tolist():

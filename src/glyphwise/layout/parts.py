@@ -77,7 +77,8 @@ def _slices(
     whole: Pieces, upright: np.ndarray, across: np.ndarray, heights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Give each pixel its part, counted from the left, and each part the ink cut on its left."""
-    owners, crossed = np.empty(len(upright), int), []
+    owners = np.empty(len(upright), int)
+    crossed: list[float] = []
     for piece, height in enumerate(heights.tolist()):
         own = whole.pixels(piece)
         owners[own] = len(crossed)
