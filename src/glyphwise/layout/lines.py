@@ -104,7 +104,7 @@ class _Stacks:
         self.thickness = thickness / self.weights
         # A lone flat stroke, such as 一, is as long as its glyph is tall.
         self.flat = (self.heights < 3 * self.thickness) & (self.widths > 2 * self.heights)
-        self.sizes: np.ndarray = np.where(self.flat, self.widths, self.heights)
+        self.sizes = np.maximum(self.heights, self.flat * self.widths)
         self.size = weighted_quantile(self.sizes, self.weights, 0.5)
         self.bodies = (self.sizes >= 0.5 * self.size) & (self.heights <= 4 * self.size)
 
