@@ -34,8 +34,13 @@ def test_two_points_give_the_margin_worked_out_on_paper():
 
 @pytest.mark.parametrize(
     "limits",
-    [{}, {"_KEPT_VALUES": 0}, {"_LARGE": 600}, {"_LARGE": 600, "_MOST_ROWS": 700}],
-    ids=["cached", "uncached", "large", "too large for a Gram matrix"],
+    [
+        {},
+        {"_KEPT_VALUES": 0},
+        {"_LARGE": 600, "_MOST_ROWS": 1500},
+        {"_LARGE": 600, "_MOST_ROWS": 700},
+    ],
+    ids=["cached", "uncached", "pruned", "too large for a Gram matrix"],
 )
 def test_a_working_set_reaches_the_optimum_of_the_whole_problem(digits, monkeypatch, limits):
     for name, value in limits.items():

@@ -94,6 +94,14 @@ def test_copies_of_an_svm_keep_each_support_vector_once(digits):
     assert len(shared.centres) == len(np.unique(shared.centres, axis=0)) <= 200
 
 
+def test_copies_share_the_gram_matrix_of_a_very_sharp_kernel(digits):
+    rows, targets, *_ = digit_rows(digits, 100)
+
+    bag = e.Bagging(SVM(gamma=1e4, C=10), n=15).fit(rows, targets)
+
+    assert bag.score(rows, targets) > 0.9
+
+
 def test_one_against_the_rest_agrees_with_scikit_learn(digits):
     rows, targets, unseen, _ = digit_rows(digits, 300)
 

@@ -140,6 +140,7 @@ def test_an_instance_is_fitted_as_it_is_and_left_alone(digits, instance, spec):
         ("svm(C=high)", "C should be a number above 0"),
         ("voting(knn, svm, weights=(1))", "weights should be 2 numbers"),
         ("tree(max_depth=-1)", "max_depth"),
+        ("mlp(hidden_layer_sizes=(a, b))", "cannot fit mlp"),
         ("fusion", "two or more feature families"),
         (SVC(), "cannot be made of a SVC"),
     ],

@@ -64,7 +64,7 @@ CLASSIFIERS = {
     "svm": Method(
         SVM,
         "support vector machines, one against one",
-        "Cortes and Vapnik, Support-Vector Networks",
+        "libsvm",
         {"C": 10.0},
         {"gamma_factor": _WIDTHS, "C": (1.0, 3.0, 10.0, 100.0)},
         {
@@ -88,7 +88,7 @@ CLASSIFIERS = {
     "knn": Method(
         KNN,
         "the majority of the nearest samples",
-        "Cover and Hart, Nearest Neighbor Pattern Classification",
+        "glyphwise",
         search={"k": (1, 3, 5, 7, 11), "weights": ("uniform", "distance")},
     ),
     "mlp": Method(

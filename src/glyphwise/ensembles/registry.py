@@ -14,7 +14,7 @@ ENSEMBLES = {
     "arc-x4": Method(
         ArcX4,
         "copies in turn, drawn to the samples that were missed",
-        "Breiman, Arcing Classifiers",
+        "Breiman",
     ),
     "dagging": Method(Dagging, "copies on disjoint stratified parts", _GOVINDARAJAN),
     "ecoc": Method(OutputCodes, "a two-class copy for each column of a code", _GOVINDARAJAN),

@@ -113,7 +113,7 @@ def fit_method(
             with progress.task(f"Fitting {spec}"):
                 pipeline.set_params(classify=build(spec)).fit(rows, targets)
         return to_predictor(pipeline), str(spec)
-    except ValueError as error:  # scikit-learn checks its own options only now.
+    except (ValueError, TypeError) as error:  # scikit-learn checks its own options only now.
         raise InputError(f"cannot fit {spec}: {str(error).strip().splitlines()[0]}") from error
 
 

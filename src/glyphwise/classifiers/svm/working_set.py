@@ -18,6 +18,7 @@ _LEAST_GROWTH = 500
 _NEAR = 1.1
 # Its Gram matrix takes 0.8 GB.
 _MOST_ROWS = 10_000
+_MOST_PRUNINGS = 20
 _KEPT_VALUES = 2**25
 _BLOCK = 512
 
@@ -44,6 +45,7 @@ class _Duel:
         self._against_all = kernel.against(rows)
         self._kept: list[tuple[np.ndarray, np.ndarray]] = []
         self._gram: np.ndarray | None = None
+        self._prunings = 0
         sides = [np.flatnonzero(self._signs == sign) for sign in (1, -1)]
         self._working = np.concatenate(
             [side[:: max(1, len(side) // _FIRST_OF_A_CLASS)] for side in sides]
@@ -51,7 +53,9 @@ class _Duel:
 
     def solve(self, up_to: int) -> Solution | None:
         """Go on until the optimum, or give None once the working set is larger than `up_to`."""
-        while len(working := self._working) <= up_to:
+        while len(working := self._working) <= up_to and self._prunings <= _MOST_PRUNINGS:
+            if len(working) > _LARGE:
+                self._gram = None  # Extending it would hold two large matrices at once.
             self._gram = libsvm.gram_matrix(self._kernel, self._rows[working], self._gram)
             solution = libsvm.solve(self._gram, self._targets[working], self._C)
             solution = replace(solution, support=working[solution.support])
@@ -60,8 +64,17 @@ class _Duel:
             if margins.min() >= 1 - libsvm.TOLERANCE:
                 return solution
             worst = np.argsort(margins, kind="stable")[: max(_LEAST_GROWTH, len(solution.support))]
-            self._working = np.concatenate([working, worst[margins[worst] < _NEAR]])
+            self._admit(worst[margins[worst] < _NEAR], solution.support)
+        self._gram = None
         return None
+
+    def _admit(self, newcomers: np.ndarray, support: np.ndarray) -> None:
+        """Add to the working set. If it is full, the rows that have no weight make room."""
+        if len(self._working) + len(newcomers) > _MOST_ROWS:
+            self._working, self._gram = support, None
+            self._prunings += 1
+            newcomers = newcomers[: max(_LEAST_GROWTH, _MOST_ROWS - len(support))]
+        self._working = np.concatenate([self._working, newcomers])
 
     def _margins(self, solution: Solution) -> np.ndarray:
         """Give the margin of every row. Kernel values are kept for the next round if they fit."""
