@@ -36,7 +36,7 @@ def kernel(function: Function) -> Function:
     """
     from numba import njit
 
-    options = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
     try:
         return njit(cache=True, **options)(function)
     except RuntimeError:  # No cache folder is writable.

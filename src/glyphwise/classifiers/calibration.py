@@ -10,7 +10,7 @@ from glyphwise.modelfile import Part, require
 _USUAL_ODDS = 9.0
 # A best score that rises only so far from a usual runner-up toward a usual winner is as likely
 # to belong to no class.
-_KNOWN_FROM, _KNOWN_STEEPNESS = 0.35, 12.0
+_KNOWN_FROM, _KNOWN_STEEPNESS = 0.3, 12.0
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Calibration(Part, kind="calibration"):
     sharpness : float
         Scores are multiplied by it before the softmax.
     winner, runner_up : float
-        The medians of the best and the second score.
+        The lower quartile of the best score, and the median of the second.
     """
 
     sharpness: float
@@ -37,7 +37,7 @@ class Calibration(Part, kind="calibration"):
     def fit(cls, scores: np.ndarray, targets: np.ndarray | None = None) -> "Calibration":
         """Fit to held-out scores. Without their `targets`, the sharpness is a rule of thumb."""
         ranked = np.partition(scores, -2, axis=1)[:, -2:].astype(np.float64)
-        runner_up, winner = np.median(ranked, axis=0).tolist()
+        runner_up, winner = float(np.median(ranked[:, 0])), float(np.quantile(ranked[:, 1], 0.25))
         lead = max(winner - runner_up, 1e-6 * max(abs(winner), 1))
         sharpness = _USUAL_ODDS / lead
         if targets is not None:

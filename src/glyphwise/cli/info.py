@@ -17,7 +17,7 @@ def info(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """List the bundled models and the methods, or show one model's card."""
+    """List the models and methods, or show a model's card."""
     if model is None:
         _show_catalogue(as_json)
     else:
@@ -59,7 +59,7 @@ def _show_card(name: str, as_json: bool) -> None:
         "Classes": f"{len(model.labels):,}: {' '.join(model.labels)}",
         "Trained on": f"{card.n_samples:,} samples" + (f" of {card.data}" if card.data else ""),
         "Estimate": str(card.estimate or "none, as no sample could be held out"),
-        "Clean-up": recipe.cleanup,
+        "Clean-up": recipe.cleanup + (f" at {recipe.side} pixels" if recipe.side else ""),
         "Features": recipe.features,
         "Scaling": "" if recipe.scale == "balanced" else recipe.scale,
         "PCA": str(recipe.pca or ""),

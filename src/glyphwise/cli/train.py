@@ -30,6 +30,9 @@ def train(
     cleanup: Annotated[
         str | None, typer.Option(metavar="STEPS", help="Such as deslant+smooth.")
     ] = None,
+    side: Annotated[
+        int | None, typer.Option(metavar="PIXELS", help="The size at which the clean-up works.")
+    ] = None,
     scale: Annotated[
         str | None,
         typer.Option(metavar="balanced|standard|range|none", help="How features are scaled."),
@@ -55,8 +58,8 @@ def train(
 
     earlier = as_model(base) if base else None
     with checking_options():
-        options = {"features": features, "cleanup": cleanup, "scale": scale, "pca": pca}
-        recipe = choose_recipe(earlier, classifier=classifier, seed=seed, **options)
+        options = {"features": features, "cleanup": cleanup, "side": side, "scale": scale}
+        recipe = choose_recipe(earlier, classifier=classifier, pca=pca, seed=seed, **options)
     whole = load_data(data, kind)
     if sample_kind(whole) == "lines":
         raise InputError(
@@ -94,6 +97,5 @@ def train(
         say(f"  {samples.sources[position]}: labelled {label}, looks like {looks_like}")
     if len(shown) < len(report.suspects):
         say("  and more; --all-suspects names them all")
-    say(
-        f"Saved {output}, with {len(model.labels):,} classes, in {time.perf_counter() - start:.1f} s"
-    )
+    seconds = time.perf_counter() - start
+    say(f"Saved {output}, with {len(model.labels):,} classes, in {seconds:.1f} s")

@@ -60,7 +60,7 @@ class Evaluation:
 def evaluate(model: ModelSource, dataset: Dataset, *, reject: float = 0.0) -> Evaluation:
     """Score on the test part or, without a split, on the samples that the model has not seen.
 
-    Transcribed lines and pages are read as pages. A glyph under the confidence `reject` is rejected.
+    Transcribed lines and pages are read as pages. A glyph less sure than `reject` is rejected.
     """
     model, kind, test = as_model(model), sample_kind(dataset), dataset.test_part()
     seen, left_out, calibration, unknown = 0, 0, None, []

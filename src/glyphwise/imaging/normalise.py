@@ -5,6 +5,9 @@ them. This is the pseudo-2D bi-moment method of Liu and Marukawa, "Pseudo two-di
 normalization methods for handwritten Chinese character recognition", at half strength.
 """
 
+# Kernels mix float32 with plain numbers, which numba types and mypy cannot.
+# mypy: disable-error-code="arg-type, assignment, call-overload, operator, return-value"
+
 import numpy as np
 
 from glyphwise.parallel import kernel
@@ -36,7 +39,11 @@ def normalise(tiles: np.ndarray, distortions: np.ndarray | None = None) -> np.nd
     if distortions is None:
         distortions = np.zeros((len(tiles), 3, 3, 2), np.float32)
     glyphs = np.empty((len(tiles), SIDE, SIDE), np.float32)
-    _normalise(np.require(tiles, np.uint8, "CW"), np.require(distortions, np.float32, "CW"), glyphs)
+    _normalise(
+        np.require(tiles, np.uint8, ["C", "W"]),
+        np.require(distortions, np.float32, ["C", "W"]),
+        glyphs,
+    )
     return glyphs
 
 

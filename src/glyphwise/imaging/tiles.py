@@ -42,7 +42,7 @@ def ink_tiles(images: GreyImages, *, side: int = TILE, is_ink: bool = False) -> 
 
     def fill(block: slice) -> None:
         batch = images[block]
-        for index in np.flatnonzero(_fill(batch, is_ink, tiles[block])):
+        for index in np.flatnonzero(_fill(batch, is_ink, tiles[block])).tolist():
             _clean(batch[index], tiles[block][index : index + 1])
 
     usual_size = images[len(images) // 2].size if len(images) else 1

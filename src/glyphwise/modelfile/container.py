@@ -23,6 +23,7 @@ def save_part(part: Part, path: str | os.PathLike[str]) -> None:
     """Write `part` to `path`, whole or not at all."""
     arrays: dict[str, np.ndarray] = {}
     header = {"format_version": FORMAT_VERSION, "model": encode(part, arrays)}
+    arrays = {name: _narrowed(array) for name, array in arrays.items()}
     content = save(arrays, {_ENTRY: json.dumps(header, allow_nan=False)})
     with replacing(path) as stream:
         stream.write(content)
@@ -50,8 +51,22 @@ def _read(path: str | os.PathLike[str]) -> tuple[Any, dict[str, np.ndarray]]:
         # safetensors does not say why it cannot open a file.
         with Path(path).open("rb"), safe_open(path, "numpy") as file:
             header = json.loads((file.metadata() or {})[_ENTRY])
-            return header, {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            names = file.keys()
+            return header, {name: _widened(file.get_tensor(name)) for name in names}
     except OSError as error:
         raise ModelFileError(f"{path}: {error.strerror or error}") from error
     except (SafetensorError, LookupError, ValueError, TypeError, RecursionError) as error:
         raise ModelFileError(f"{path}: is not a glyphwise model, or is cut short") from error
+
+
+def _narrowed(array: np.ndarray) -> np.ndarray:
+    """Store float32 as float16 where that loses nothing."""
+    if array.dtype != np.float32:
+        return array
+    with np.errstate(over="ignore"):
+        narrow = array.astype(np.float16)
+    return narrow if np.array_equal(narrow, array) else array
+
+
+def _widened(array: np.ndarray) -> np.ndarray:
+    return array.astype(np.float32) if array.dtype == np.float16 else array

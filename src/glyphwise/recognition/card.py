@@ -58,6 +58,7 @@ class Recipe(Part, kind="recipe"):
     features: str = "directions"
     classifier: str = "kernel-ridge"
     cleanup: str = ""
+    side: int | None = None
     scale: str = "balanced"
     pca: int | None = None
     seed: int = 0

@@ -25,7 +25,7 @@ class Exemplars(Part, kind="exemplars"):
     Attributes
     ----------
     packed : ndarray of uint8
-        The tiles, compressed by zlib.
+        The tiles in 16 grey levels, compressed by zlib.
     targets : ndarray of int32
         Each tile's class; -1 for a shape that is no glyph.
     marks, seen : ndarray of int64
@@ -48,7 +48,8 @@ class Exemplars(Part, kind="exemplars"):
     def of(
         cls, tiles: np.ndarray, targets: np.ndarray, marks: np.ndarray, seen: np.ndarray
     ) -> "Exemplars":
-        packed = np.frombuffer(zlib.compress(tiles.data, 1), np.uint8)
+        levels = (np.rint(np.arange(256) / 17) * 17).astype(np.uint8)[tiles]
+        packed = np.frombuffer(zlib.compress(levels.data, 3), np.uint8)
         return cls(packed, targets.astype(np.int32), marks, np.unique(seen))
 
     def tiles(self, side: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from glyphwise.parallel import map_blocks
 from glyphwise.recognition.card import Card
 from glyphwise.recognition.exemplars import Exemplars, fingerprints
 
-LABEL_TYPES: dict[str, Callable[[str], object]] = {
+LABEL_TYPES: dict[str, Callable[[str], Any]] = {
     "text": str,
     "int": int,
     "float": float,

@@ -30,6 +30,8 @@ class GlyphRecognizer(ClassifierMixin, BaseEstimator):
         Such as "bagging(svm(kernel='poly'), n=2)". The default is "kernel-ridge".
     cleanup : str, optional
         Steps before the features, such as "deslant+smooth".
+    side : int, optional
+        The size in pixels at which those steps work; 64 by default.
     scale : str, optional
         How the features are scaled, as in `glyphwise.classifiers.Preparation`.
     pca : int, optional
@@ -55,6 +57,7 @@ class GlyphRecognizer(ClassifierMixin, BaseEstimator):
         classifier: Any = None,
         *,
         cleanup: str | None = None,
+        side: int | None = None,
         scale: str | None = None,
         pca: int | None = None,
         tune: bool = False,
@@ -63,6 +66,7 @@ class GlyphRecognizer(ClassifierMixin, BaseEstimator):
         self.features = features
         self.classifier = classifier
         self.cleanup = cleanup
+        self.side = side
         self.scale = scale
         self.pca = pca
         self.tune = tune
@@ -94,10 +98,9 @@ class GlyphRecognizer(ClassifierMixin, BaseEstimator):
             Shapes that must not pass for any class on a page, such as fragments and scribbles.
         """
         earlier = None if base is None else as_model(base)
-        options = {name: getattr(self, name) for name in ("features", "cleanup", "scale", "pca")}
-        recipe = choose_recipe(
-            earlier, classifier=self.classifier, seed=self.random_state, **options
-        )
+        options = self.get_params(deep=False)
+        del options["tune"]
+        recipe = choose_recipe(earlier, seed=options.pop("random_state"), **options)
         model, self.report_ = train_glyph_model(
             as_grey_images(X),
             y,

@@ -171,6 +171,8 @@ def _gather(
         renumbered = np.array([*(places[label] for label in base.labels), -1])
         # An image that is given again takes its new label.
         kept = ~np.isin(base.exemplars.marks, marks)
+        if len(names) > len(base.labels):  # What was no glyph may be one of the new classes.
+            kept &= base.exemplars.targets >= 0
         tiles = np.concatenate([tiles, old[kept]])
         marks = np.append(marks, base.exemplars.marks[kept])
         targets = np.append(targets, renumbered[base.exemplars.targets[kept]])

@@ -25,7 +25,7 @@ def bundled_names() -> list[str]:
 
 
 def as_model(model: ModelSource) -> GlyphModel:
-    """Give the model itself. A bundled name always means the bundled model: "./digits" is a file."""
+    """Give the model itself. "digits" is always the bundled model; "./digits" is a file."""
     if isinstance(model, GlyphModel):
         return model
     if isinstance(model, str) and model in bundled_names():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from glyphwise.features.family_describer import FamilyDescriber
+from glyphwise.features.recipe import SIDE
 from glyphwise.recognition.card import Recipe
 from glyphwise.recognition.learning import Learnt, Samples, gather_rows
 from glyphwise.recognition.methods import build_pipeline, families_of, fit_method
@@ -14,7 +15,8 @@ class MethodLearner:
     """Fits on the samples as they are, with no distorted copies, as the papers do."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self.describer = FamilyDescriber(recipe.features, recipe.cleanup)
+        side = SIDE if recipe.side is None else recipe.side
+        self.describer = FamilyDescriber(recipe.features, recipe.cleanup, side)
         self._recipe, self._rows = recipe, np.zeros((0, 0), np.float32)
         self._options: dict = {
             "classifier": recipe.classifier,

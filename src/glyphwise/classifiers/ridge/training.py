@@ -22,11 +22,12 @@ _FEWEST_TO_SCREEN, _SMOOTH_ROWS, _SMOOTH_CENTRES = 2000, 15_000, 1000
 # Margins of the smooth model, which run from about -1 to 1.
 _SETTLED, _CONTRADICTED = 0.6, -0.4
 _SETTLED_KEPT = 2000
-_FEWEST_CENTRES, _MOST_CENTRES, _CENTRE_SHARE = 1500, 5000, 0.5
-_FEWEST_ROWS, _MOST_COPIES, _COPY_SHARE = 8000, 60, 1.0
+_FEWEST_CENTRES, _MOST_CENTRES, _CENTRE_SHARE = 2000, 5000, 0.5
+_FEWEST_ROWS, _MOST_COPIES, _COPY_SHARE = 8000, 120, 1.0
 _STEPS, _EXACT_ROWS_A_CENTRE = 5, 4
-# The hinge holds a score for every row and class, so many classes make do with the ridge.
-_MOST_HINGE_CLASSES = 200
+# The hinge holds a score for every row and class, so many classes make do with the ridge. With
+# few samples a class, the ridge is also the more accurate.
+_MOST_HINGE_CLASSES, _FEWEST_HINGE_SAMPLES = 200, 30
 
 
 class RidgeFit:
@@ -80,8 +81,10 @@ class RidgeFit:
             copied = self._to_copy()
             pool, sources = np.concatenate([pool, copier(copied)]), np.append(sources, copied)
         centres = pool[self._choose_centres(sources)]
+        if kernel.gamma < 100 and np.abs(centres).max() < 10:
+            centres = centres.astype(np.float16).astype(np.float32)  # Half the room on disk.
         order = random.permutation(len(pool))
-        self.can_include = n_classes <= _MOST_HINGE_CLASSES
+        self.can_include = n_classes <= min(_MOST_HINGE_CLASSES, len(among) / _FEWEST_HINGE_SAMPLES)
         exact_rows = _EXACT_ROWS_A_CENTRE * len(centres) if self.can_include else len(pool)
         self._solver = Solver(
             kernel, centres, pool[order], targets[sources[order]], n_classes, ridge, exact_rows

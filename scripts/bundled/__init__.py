@@ -1,0 +1,1 @@
+"""The training samples of the bundled models."""
