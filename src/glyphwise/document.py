@@ -1,4 +1,4 @@
-"""What reading gives back: Document > Page > Line > Word > Glyph."""
+"""What reading gives back: Document > Page > Line > Word > Glyph, and Table > Cell > Line."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -109,6 +109,74 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
+class Cell:
+    """One cell of a table.
+
+    Attributes
+    ----------
+    row, column : int
+        Counted from 0, from the top left of the table as it reads.
+    box : Box
+    lines : tuple of Line
+        From the top down; an empty cell has no lines.
+    unread : tuple of Box
+        Ink in the cell that is more than a speck and belongs to none of its lines.
+    """
+
+    row: int
+    column: int
+    box: Box
+    lines: tuple[Line, ...] = ()
+    unread: tuple[Box, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    @property
+    def confidence(self) -> float:
+        """The probability that every line is right."""
+        return prod((line.confidence for line in self.lines), start=1.0)
+
+    @property
+    def doubtful(self) -> bool:
+        return bool(self.unread) or any(line.doubtful for line in self.lines)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A ruled table, or a row of comb boxes.
+
+    Attributes
+    ----------
+    cells : tuple of Cell
+        Row by row, the empty ones too; at least one. A merged cell is listed once, at its top left.
+    """
+
+    cells: tuple[Cell, ...]
+
+    @property
+    def box(self) -> Box:
+        return Box.around(cell.box for cell in self.cells)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of rows and of columns."""
+        return 1 + max(c.row for c in self.cells), 1 + max(c.column for c in self.cells)
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """The text of each cell, as a list for each row; all are of one length."""
+        height, width = self.shape
+        texts = {(cell.row, cell.column): cell.text for cell in self.cells}
+        return [[texts.get((row, column), "") for column in range(width)] for row in range(height)]
+
+    @property
+    def doubtful(self) -> bool:
+        return any(cell.doubtful for cell in self.cells)
+
+
+@dataclass(frozen=True, slots=True)
 class Doubt:
     """A place that a person should check. `str` of it is one line for that person.
 
@@ -146,13 +214,17 @@ class Page:
     Attributes
     ----------
     lines : tuple of Line
-        From the top down.
+        In reading order. Each row of a table that holds any text is one of them.
     width, height : int
         The size of the image as a viewer shows it.
     number : int
         The page's place in its file, counted from 1.
     unread : tuple of Box
-        Ink that is more than a speck and belongs to no line.
+        Ink that is more than a speck and belongs to no line, in a table's cell or elsewhere.
+    tables : tuple of Table
+        Their glyphs are also in `lines`.
+    rotation : {0, 90, 180, 270}
+        The degrees by which the image was turned clockwise to be read. Boxes are not turned.
     """
 
     lines: tuple[Line, ...]
@@ -160,6 +232,8 @@ class Page:
     height: int
     number: int = 1
     unread: tuple[Box, ...] = ()
+    tables: tuple[Table, ...] = ()
+    rotation: int = 0
 
     @property
     def text(self) -> str:
