@@ -1,6 +1,5 @@
 """Turn fitted scikit-learn estimators into predictors, which can be saved and need only numpy."""
 
-from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
@@ -25,11 +24,7 @@ from glyphwise.classifiers.predictors import (
 )
 from glyphwise.classifiers.predictors.linear import affine
 from glyphwise.classifiers.predictors.trees import LEAF
-from glyphwise.classifiers.ridge.estimator import KernelRidge
 from glyphwise.errors import InputError
-
-# Kernel ridge aims at 0 and 1; this makes log-odds of that, which other members can be set beside.
-_RIDGE_SLOPE = 8.0
 
 
 class NotConvertible(InputError):
@@ -53,12 +48,6 @@ def to_predictor(estimator: Any) -> Predictor:
 @to_predictor.register(Pipeline)
 def _pipeline(pipeline: Pipeline) -> Predictor:
     return Chain(tuple(to_predictor(step) for _, step in pipeline.steps))
-
-
-@to_predictor.register(KernelRidge)
-def _kernel_ridge(model: KernelRidge) -> Predictor:
-    fitted: Any = model.predictor_
-    return replace(fitted, weights=_RIDGE_SLOPE * fitted.weights, bias=_RIDGE_SLOPE * fitted.bias)
 
 
 @to_predictor.register(LogisticRegression)

@@ -1,5 +1,7 @@
 """The default classifier as a scikit-learn estimator of feature rows."""
 
+from dataclasses import replace
+
 import numpy as np
 from sklearn.utils import check_random_state
 
@@ -7,6 +9,9 @@ from glyphwise.classifiers.base import PredictorClassifier
 from glyphwise.classifiers.options import check_number
 from glyphwise.classifiers.predictors import Kernel, Predictor
 from glyphwise.classifiers.ridge.training import GAMMA, RIDGE, RidgeFit
+
+# The ridge aims at 0 and 1; this makes log-odds of that, which can be set beside other members.
+_SLOPE = 8.0
 
 
 class KernelRidge(PredictorClassifier):
@@ -36,4 +41,5 @@ class KernelRidge(PredictorClassifier):
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
         variance = float(rows[:: 1 + len(rows) // 10_000].var(axis=0, dtype=np.float64).sum())
         kernel = Kernel("rbf", self.gamma / (variance or 1))
-        return RidgeFit(rows, targets, np.arange(len(rows)), random, kernel, self.alpha).expansion
+        fit = RidgeFit(rows, targets, np.arange(len(rows)), random, kernel, self.alpha).expansion
+        return replace(fit, weights=_SLOPE * fit.weights, bias=_SLOPE * fit.bias)

@@ -1,0 +1,134 @@
+import json
+import pickle
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors import safe_open
+from safetensors.numpy import save_file
+
+import glyphwise as gw
+from glyphwise.modelfile import FORMAT_VERSION, Part, load_part, save_part
+
+
+@dataclass(frozen=True, eq=False)
+class Box(Part, kind="test-box"):
+    values: np.ndarray
+    names: tuple[str, ...]
+    inner: Part | None = None
+    scale: float = 1.0
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "small.gw"
+    gw.GlyphRecognizer().fit([np.eye(9) * 255, np.eye(9)[::-1] * 255], ["\\", "/"]).save(path)
+    return path
+
+
+def unpack(path):
+    with safe_open(path, "numpy") as file:
+        names = file.keys()
+        return json.loads(file.metadata()["glyphwise"]), {n: file.get_tensor(n) for n in names}
+
+
+def pack(path, header, arrays):
+    save_file(arrays, path, {"glyphwise": json.dumps(header)})
+    return path
+
+
+def places(value, above=()):
+    """List the path to every value in a JSON tree."""
+    inside = value.items() if isinstance(value, dict) else ()
+    for key, item in enumerate(value) if isinstance(value, list) else inside:
+        yield (*above, key)
+        yield from places(item, (*above, key))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.int32, np.uint8])
+def test_parts_return_exactly_whatever_their_layout(tmp_path, dtype):
+    whole = np.arange(12).reshape(3, 4).astype(dtype)
+    rough = (np.random.default_rng(0).random((5, 6)) * 100).astype(dtype)[::2, ::-1]
+    save_part(Box(whole.T, ("क्ष", "007"), Box(rough, ()), 0.1), tmp_path / "box.gw")
+
+    box = load_part(tmp_path / "box.gw", Box)
+
+    np.testing.assert_array_equal(box.values, whole.T, strict=True)
+    np.testing.assert_array_equal(box.inner.values, rough, strict=True)
+    assert (box.names, box.scale, box.inner.inner) == (("क्ष", "007"), 0.1, None)
+
+
+@pytest.mark.parametrize("kept", [0, 5, 200, -1])
+def test_a_truncated_model_is_refused(saved, tmp_path, kept):
+    (tmp_path / "cut.gw").write_bytes(saved.read_bytes()[:kept])
+
+    with pytest.raises(gw.ModelFileError, match=r"cut\.gw: .*cut short"):
+        gw.load(tmp_path / "cut.gw")
+
+
+def test_a_pickle_is_refused_and_not_run(tmp_path):
+    class Touch:
+        def __reduce__(self):
+            return (tmp_path / "ran").touch, ()
+
+    (tmp_path / "model.gw").write_bytes(pickle.dumps(Touch()))
+
+    with pytest.raises(gw.ModelFileError, match="not a glyphwise model"):
+        gw.load(tmp_path / "model.gw")
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_newer_format_is_named(saved, tmp_path):
+    header, arrays = unpack(saved)
+    header["format_version"] = FORMAT_VERSION + 1
+
+    with pytest.raises(gw.ModelFileError, match="needs a newer glyphwise"):
+        gw.load(pack(tmp_path / "new.gw", header, arrays))
+
+
+def test_a_missing_model_lists_the_bundled_ones():
+    with pytest.raises(gw.ModelFileError, match=r"no such model file.*digits"):
+        gw.load("digitz")
+
+
+def test_every_array_is_checked_for_shape_type_and_nan(saved, tmp_path):
+    header, arrays = unpack(saved)
+    for name, array in arrays.items():
+        faults = [array[None], array.astype(np.int16)]
+        if "scorer" in name:
+            faults += [array[:-1], np.full_like(array, np.nan)]
+        for fault in faults:
+            with pytest.raises(gw.ModelFileError, match="damaged"):
+                gw.load(pack(tmp_path / "bad.gw", header, {**arrays, name: fault}))
+
+
+@given(st.data())
+def test_any_changed_header_is_refused_or_works(saved, data):
+    header, arrays = unpack(saved)
+    *above, key = data.draw(st.sampled_from(list(places(header))))
+    parent = header
+    for step in above:
+        parent = parent[step]
+    parent[key] = data.draw(st.sampled_from([None, -1, 0, 1e300, "", "linear", [], {}, True]))
+
+    try:
+        model = gw.load(pack(saved.with_name("changed.gw"), header, arrays))
+    except gw.ModelFileError as error:
+        assert "\n" not in str(error)
+    else:
+        assert model.predict_proba([np.eye(9) * 255]).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_a_failed_save_leaves_the_old_file_whole(saved, tmp_path, monkeypatch, failure):
+    def fail(_):
+        raise failure
+
+    (tmp_path / "mine.gw").write_bytes(b"old")
+    monkeypatch.setattr("os.fsync", fail)
+
+    with pytest.raises((KeyboardInterrupt, gw.InputError)):
+        gw.load(saved).save(tmp_path / "mine.gw")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
