@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from glyphwise.datasets import load_dataset
     from glyphwise.document import Document
     from glyphwise.errors import GlyphwiseError, InputError, ModelFileError
+    from glyphwise.evaluation.comparison.comparing import compare
     from glyphwise.recognition.glyph_recognizer import GlyphRecognizer, load
     from glyphwise.recognition.reading import read
 
@@ -19,6 +20,7 @@ __all__ = [
     "GlyphwiseError",
     "InputError",
     "ModelFileError",
+    "compare",
     "load",
     "load_dataset",
     "read",
@@ -33,6 +35,7 @@ __getattr__ = lazy_exports(
         "GlyphwiseError": "errors",
         "InputError": "errors",
         "ModelFileError": "errors",
+        "compare": "evaluation.comparison.comparing",
         "load": "recognition.glyph_recognizer",
         "load_dataset": "datasets",
         "read": "recognition.reading",

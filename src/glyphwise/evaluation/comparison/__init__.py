@@ -1,0 +1,1 @@
+"""Compare methods on one data set, under a protocol that does not leak."""

@@ -1,0 +1,99 @@
+"""The samples that methods are compared on, be they glyphs or rows of features."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from glyphwise.classifiers.folds import ranks_in_class
+from glyphwise.datasets import Dataset, load_dataset, sample_kind
+from glyphwise.datasets.assembly import assemble
+from glyphwise.datasets.feature_files import holds_features
+from glyphwise.datasets.feature_tables import FeatureSet, load_feature_table
+from glyphwise.errors import InputError
+from glyphwise.imaging.tiles import ink_tiles
+from glyphwise.inputs import as_grey_images
+from glyphwise.recognition.exemplars import fingerprints
+from glyphwise.recognition.labels import encode_labels
+
+KINDS = ("glyphs", "features")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Samples with their `classes` numbered as `targets`. Copies have equal `marks`."""
+
+    samples: Dataset
+    classes: tuple[str, ...]
+    targets: np.ndarray
+    marks: np.ndarray
+
+    @classmethod
+    def of(cls, samples: Dataset) -> "Study":
+        classes, _, targets = encode_labels(samples.labels, None)
+        if isinstance(samples, FeatureSet):
+            # Adding zero makes -0.0 into 0.0, and NaN has many spellings too.
+            rows = np.nan_to_num(samples.values, nan=np.inf) + np.float32(0)
+            marks = fingerprints(np.ascontiguousarray(rows))
+        else:
+            marks = fingerprints(ink_tiles(samples.images))
+        return cls(samples, classes, targets, marks)
+
+    @property
+    def kind(self) -> str:
+        return KINDS[isinstance(self.samples, FeatureSet)]
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of all that a method can see."""
+        digest = hashlib.sha256(repr(getattr(self.samples, "columns", None)).encode())
+        for array in (self.targets, *self.samples.images):
+            digest.update(f"{array.dtype}{array.shape}".encode() + array.tobytes())
+        return digest.hexdigest()
+
+
+def gather(
+    data: Any,
+    labels: ArrayLike | None = None,
+    writers: ArrayLike | None = None,
+    *,
+    kind: str | None = None,
+    label: str | None = None,
+) -> Dataset:
+    """Give the samples of a path, a data set, or arrays with their `labels`."""
+    if kind not in (None, *KINDS):
+        raise InputError(f"kind must be 'glyphs' or 'features', not {kind!r}")
+    if isinstance(data, str | os.PathLike | Dataset):
+        if labels is not None or writers is not None:
+            raise InputError("a data set brings its own labels and writers")
+    elif labels is None:
+        raise InputError("arrays of samples need their labels")
+    else:
+        classes, hands = [None if each is None else np.ravel(each) for each in (labels, writers)]
+        is_flat = len(data) and np.ndim(np.asarray(data)[0] if hasattr(data, "iloc") else data[0])
+        if kind == "features" or (kind is None and is_flat == 1):
+            return FeatureSet.of(assemble("the rows", np.asarray(data), classes, hands))
+        return assemble("the images", as_grey_images(data), classes, hands)  # type: ignore[arg-type]
+    if not isinstance(data, Dataset):
+        if kind == "features" or (kind is None and (label or holds_features(data))):
+            return load_feature_table(data, label)
+        data = load_dataset(data, kind="glyphs" if kind else None)
+    if not kind and not isinstance(data, FeatureSet) and sample_kind(data) == "lines":
+        raise InputError(
+            f"{data.name}: holds transcribed lines, and methods are compared on single glyphs; "
+            "if each label names one glyph, pass --kind glyphs"
+        )
+    return data
+
+
+def subsample(samples: Dataset, count: int | None, seed: int) -> Dataset:
+    """Draw `count` samples, so that the classes keep their shares."""
+    if count is None or count >= len(samples):
+        return samples
+    _, targets, sizes = np.unique(samples.labels, return_inverse=True, return_counts=True)
+    turns = (ranks_in_class(targets, np.random.default_rng(seed)) + 0.5) / sizes[targets]
+    return samples.take(np.sort(np.argsort(turns, kind="stable")[:count]))
