@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from made_pages import table_page, turned, written
 
 from glyphwise.document import Box, Document, Glyph, Line, Page, Word
 from glyphwise.errors import InputError
-from glyphwise.exports import find_format
+from glyphwise.exports import FORMATS, export, find_format
 from glyphwise.exports.overlay import DOUBTFUL, SURE, UNREAD, draw_overlay
 
 
@@ -20,11 +21,11 @@ def page_with(label="7"):
 def test_text_has_a_line_for_each_line_and_a_form_feed_between_pages():
     document = Document((page_with("क्ष"), Page((), 10, 10, 2), page_with()))
 
-    assert find_format("text").render(document).decode() == "क्ष 1\n\f\f7 1\n"
+    assert written("text", *document.pages).decode() == "क्ष 1\n\f\f7 1\n"
 
 
 def test_json_has_the_documented_tree():
-    tree = json.loads(find_format("json").render(Document((page_with(),), "a.png")))
+    tree = json.loads(written("json", page_with()))
 
     (page,) = tree["pages"]
     (line,) = page["lines"]
@@ -41,11 +42,40 @@ def test_json_has_the_documented_tree():
 def test_json_is_one_line_that_keeps_any_label_and_file_name(label):
     source = f"{label}\udcff.png"
 
-    written = find_format("json").render(Document((page_with(label),), source))
+    content = written("json", page_with(label), source=source)
 
-    assert len(written.splitlines()) == 1
-    assert json.loads(written)["source"] == source
-    assert json.loads(written)["pages"][0]["lines"][0]["words"][0]["text"] == label
+    assert len(content.splitlines()) == 1
+    assert json.loads(content)["source"] == source
+    assert json.loads(content)["pages"][0]["lines"][0]["words"][0]["text"] == label
+
+
+def test_json_has_tables_and_rotation():
+    table = table_page([["1", ""], ["", "22"]], doubtful=[(1, 1)])
+
+    first, second = json.loads(written("json", table, turned(page_with(), 90)))["pages"]
+
+    assert (first["rotation"], second["rotation"], second["tables"]) == (0, 90, [])
+    assert first["tables"][0]["rows"] == [["1", ""], ["", "22"]]
+    last = first["tables"][0]["cells"][-1]
+    assert (last["row"], last["column"], last["box"]) == (1, 1, [240, 180, 440, 260])
+    assert [cell["doubtful"] for cell in first["tables"][0]["cells"]] == [False] * 3 + [True]
+
+
+def test_the_suffix_chooses_the_format(tmp_path):
+    export([Document((page_with(),)), Document((page_with("8"),))], tmp_path / "both.JSON")
+
+    assert len((tmp_path / "both.JSON").read_text().splitlines()) == 2
+    assert find_format(None, "a.page.xml") is FORMATS["page"]
+    with pytest.raises(InputError, match="alto or page"):
+        find_format(None, "a.xml")
+
+
+def test_a_document_is_not_written_over_its_source(tmp_path):
+    (source := tmp_path / "scan.pdf").write_bytes(b"the only copy")
+
+    with pytest.raises(InputError, match="is also an input"):
+        export(Document((page_with(),), str(source)), source, "text")
+    assert source.read_bytes() == b"the only copy"
 
 
 def test_an_unknown_format_is_refused_with_the_choices():

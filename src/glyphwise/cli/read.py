@@ -1,5 +1,6 @@
 """glyphwise read"""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -56,36 +57,39 @@ def read(
     ] = None,
 ) -> None:
     """Read handwriting from photos, scans and PDFs."""
-    from glyphwise.exports import FORMATS, find_format
+    from glyphwise.exports import FORMATS, Reading, find_format
     from glyphwise.inputs import find_images
     from glyphwise.recognition.loading import as_model
 
-    by_suffix = {each.suffix: name for name, each in FORMATS.items()}
+    by_suffix = {each.suffixes[0]: name for name, each in FORMATS.items()}
     with checking_options():
         form = find_format(format_name or by_suffix.get(Path(output or "").suffix.lower(), "text"))
     paths = find_images(sources)
     outputs = Outputs([*paths, model])
     to_folder = output is not None and (output.endswith(("/", os.sep)) or Path(output).is_dir())
     if output and to_folder:
-        files = _files_in(Path(output), paths, form.suffix, outputs)
+        files = _files_in(Path(output), paths, form.suffixes[0], outputs)
     elif output:
         outputs.claim(Path(output))
     reader = _Reader(as_model(model), reject, overlay and outputs.claim(overlay), outputs)
     announce_compiling()
 
+    separator = b"\f" if form is FORMATS["text"] else b""
     gathered: list[bytes] = []
     for count, (path, document) in enumerate(reader.read_all(paths)):
-        content = form.render(document)
+        buffer = io.BytesIO()
+        form.write([Reading(document.source, document.pages)], buffer)
+        content = buffer.getvalue()
         if to_folder:
             _write(files[path], content)
         elif output:
             gathered.append(content)
         else:
             with clear_of_bars():
-                sys.stdout.buffer.write(form.separator + content if count else content)
+                sys.stdout.buffer.write(separator + content if count else content)
                 sys.stdout.buffer.flush()
     if output and gathered:
-        _write(Path(output), form.separator.join(gathered))
+        _write(Path(output), separator.join(gathered))
     raise typer.Exit(int(reader.failed))
 
 

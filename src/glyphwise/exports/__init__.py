@@ -1,30 +1,59 @@
-"""The formats in which a Document can be written. Each is one file and one line here."""
+"""Write what was read as text, JSON, CSV, XLSX, hOCR, ALTO, PAGE or a searchable PDF."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, BinaryIO
 
 from glyphwise.document import Document
 from glyphwise.errors import InputError
-from glyphwise.exports.json_lines import as_json
-from glyphwise.exports.text import as_text
+from glyphwise.exports.formats import FORMATS, Format, Reading, find_format
+from glyphwise.exports.targets import file_identity
+from glyphwise.saving import replacing
+
+if TYPE_CHECKING:
+    from glyphwise.inputs import ImageSource
+
+__all__ = ["FORMATS", "Format", "Reading", "export", "find_format"]
 
 
-class Format(NamedTuple):
-    """How to write one document, what stands between two in a stream, and the file suffix."""
+def export(
+    documents: Document | Iterable[Document],
+    target: str | os.PathLike[str] | BinaryIO,
+    format: str | None = None,
+    *,
+    image: "ImageSource | None" = None,
+) -> None:
+    """Write one document or several to one file, whole or not at all.
 
-    render: Callable[[Document], bytes]
-    separator: bytes
-    suffix: str
+    Parameters
+    ----------
+    documents : Document or iterable of Document
+    target : path or binary stream
+    format : {"text", "json", "csv", "xlsx", "hocr", "alto", "page", "pdf"}, optional
+        By default, what the suffix of `target` says, or else text.
+    image : path, PIL image or array, optional
+        What a PDF is to show, for one document that was read from memory.
+
+    Raises
+    ------
+    InputError
+        If the format cannot hold that many pages, or `target` is a document's own source.
+    """
+    if isinstance(documents, Document):
+        documents = [documents]
+    elif image is not None:
+        raise InputError("an image can be given for one document only")
+    readings = (Reading(each.source, each.pages, image) for each in documents)
+    if not isinstance(target, str | os.PathLike):
+        find_format(format).write(readings, target)
+        return
+    form = find_format(format, target)
+    with replacing(target) as stream:
+        form.write((_sparing(reading, target) for reading in readings), stream)
 
 
-FORMATS = {
-    "text": Format(as_text, b"\f", ".txt"),
-    "json": Format(as_json, b"", ".json"),
-}
-
-
-def find_format(name: str) -> Format:
-    """Look up a format by the name that users give."""
-    if name not in FORMATS:
-        raise InputError(f"there is no format {name!r}; choose from {', '.join(FORMATS)}")
-    return FORMATS[name]
+def _sparing(reading: Reading, target: str | os.PathLike[str]) -> Reading:
+    for path in (reading.source, reading.image):
+        if isinstance(path, str | os.PathLike) and file_identity(path) == file_identity(target):
+            raise InputError(f"{target}: is also an input, and will not be overwritten")
+    return reading

@@ -1,9 +1,14 @@
 """Plain text in UTF-8."""
 
-from glyphwise.document import Document
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from glyphwise.exports.formats import Reading
 
 
-def as_text(document: Document) -> bytes:
-    """Give a line of text for each written line, with a form feed between pages."""
-    pages = ("".join(f"{line.text}\n" for line in page.lines) for page in document.pages)
-    return "\f".join(pages).encode()
+def write(readings: Iterable[Reading], stream: BinaryIO) -> None:
+    """Write a line of text for each written line, with a form feed between pages."""
+    for count, page in enumerate(page for reading in readings for page in reading.pages):
+        text = "".join(f"{line.text}\n" for line in page.lines)
+        stream.write((f"\f{text}" if count else text).encode())
+        stream.flush()
