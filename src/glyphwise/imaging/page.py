@@ -10,9 +10,12 @@ import numpy as np
 from glyphwise.document import Box
 from glyphwise.imaging.binarise import binarise, despeckle, ink_level
 from glyphwise.imaging.edges import without_edges, without_margins, without_shade
+from glyphwise.imaging.erasing import draw_rules, erase_rules, without_remains
 from glyphwise.imaging.light import bare_paper, flatten, shrink, survey_strokes
 from glyphwise.imaging.pieces import Pieces
-from glyphwise.imaging.sheet import on_sheet
+from glyphwise.imaging.rules import find_rules
+from glyphwise.imaging.sheet import find_desk, on_sheet
+from glyphwise.imaging.tracing import Trace
 
 # A page is first searched at this size, and again in finer detail if its writing proves small.
 _WORKING_PIXELS = 3_200_000
@@ -35,11 +38,14 @@ class Ink:
         The page's pixels along the side of one working pixel.
     shape : tuple of int
         The page's height and width.
+    rules : tuple of Trace
+        The ruled lines that were taken out, in working pixels.
     """
 
     pieces: Pieces
     factor: int
     shape: tuple[int, ...]
+    rules: tuple[Trace, ...] = ()
 
     def crop(self, members: Sequence[int], skew: float = 0.0) -> np.ndarray:
         """Draw some pieces alone, high on zero with a blank margin, and level their line."""
@@ -59,8 +65,11 @@ class Ink:
 
     def box(self, members: Sequence[int]) -> Box:
         """Give the box on the page around some pieces."""
-        box = Box.around(self.pieces.boxes[list(members)].tolist())
-        x0, y0, x1, y1 = (value * self.factor for value in box)
+        return self.on_page(Box.around(self.pieces.boxes[list(members)].tolist()))
+
+    def on_page(self, box: Box) -> Box:
+        """Give the place on the page of a box in working pixels."""
+        x0, y0, x1, y1 = (max(value, 0) * self.factor for value in box)
         return Box(x0, y0, min(x1, self.shape[1]), min(y1, self.shape[0]))
 
 
@@ -75,26 +84,26 @@ def find_ink(grey: np.ndarray) -> Ink:
     Returns
     -------
     Ink
-        Without the desk, shadows, edges and specks. A blank page has no pieces.
+        Without the desk, shadows, edges, rules and specks. A blank page has no pieces.
     """
     factor = ceil(sqrt(grey.size / _WORKING_PIXELS))
     small = shrink(np.ascontiguousarray(grey), factor)
     (light, window), close_up = survey_strokes(small)
-    pieces = _find_pieces(small, light, window)
+    pieces, rules = _find_pieces(small, light, window)
     # Light ink is rare, and the bright rim of a shadow is not.
     if light and not _is_bold(pieces):
         light, window = False, max(window // 3, _SMALLEST_GLYPH)
-        pieces = _find_pieces(small, light, window)
-    if close_up:
+        pieces, rules = _find_pieces(small, light, window)
+    if close_up and not rules:
         coarser = ceil(close_up.window / _WIDEST_WINDOW)
         wide = close_up.window // coarser
-        thick = _find_pieces(shrink(small, coarser), close_up.light, wide)
+        thick, _ = _find_pieces(shrink(small, coarser), close_up.light, wide, ruled=False)
         if _is_thick_writing(thick, wide, rivalled=len(pieces) > 0):
             return Ink(thick, factor * coarser, grey.shape)
     if factor > 1 and len(pieces) and pieces.glyph_size < _SMALLEST_GLYPH:
         factor = max(1, int(factor * pieces.glyph_size / (1.5 * _SMALLEST_GLYPH)))
-        pieces = _find_pieces(shrink(grey, factor), light, min(window, 3 * _SMALLEST_GLYPH))
-    return Ink(pieces, factor, grey.shape)
+        pieces, rules = _find_pieces(shrink(grey, factor), light, min(window, 3 * _SMALLEST_GLYPH))
+    return Ink(pieces, factor, grey.shape, tuple(rules))
 
 
 def _is_bold(pieces: Pieces) -> bool:
@@ -114,20 +123,30 @@ def _is_thick_writing(pieces: Pieces, window: int, *, rivalled: bool) -> bool:
     return bool(20 * pen > window and pieces.outline[largest] > 6 * pen)
 
 
-def _find_pieces(grey: np.ndarray, light: bool, window: int) -> Pieces:
+def _find_pieces(
+    grey: np.ndarray, light: bool, window: int, *, ruled: bool = True
+) -> tuple[Pieces, list[Trace]]:
     if light:
         # Light ink adds to its ground and takes no share of it, so keep all of the ground bright.
         grey = cv2.convertScaleAbs(grey, alpha=-0.7, beta=255)
     pieces, paper = _dark_pieces(grey, window, cropped=False)
-    pieces = despeckle(without_edges(on_sheet(pieces, paper), paper))
+    pieces = on_sheet(pieces, paper)
+    if rules := find_rules(grey, pieces, find_desk(paper)) if ruled else []:
+        # Lines that the ink never included, such as creases, are not worth a second search.
+        if draw_rules(grey.shape, rules, 0)[pieces.ys, pieces.xs].any():
+            grey = erase_rules(grey, paper, rules)
+            pieces, paper = _dark_pieces(grey, window, cropped=False)
+            pieces = without_remains(on_sheet(pieces, paper), rules, grey.shape)
+        return despeckle(without_edges(pieces, paper)), rules
+    pieces = despeckle(without_edges(pieces, paper))
     has_strokes = pieces.strokes.any()
     if has_strokes and not _fills(pieces, grey.shape):
-        return pieces
+        return pieces, []
     # Writing that fills the frame may have strokes along the border, which passed for margins.
     again, _ = _dark_pieces(grey, window, cropped=True)
     again = despeckle(without_margins(again, grey.shape))
     better = len(again) and (has_strokes or _is_cropped_writing(again, grey.shape))
-    return again if better else pieces
+    return again if better else pieces, []
 
 
 def _dark_pieces(

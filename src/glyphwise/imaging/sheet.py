@@ -18,8 +18,7 @@ def on_sheet(pieces: Pieces, paper: np.ndarray) -> Pieces:
     """
     if not len(pieces):
         return pieces
-    step = max(1, min(max(paper.shape) // _THUMBNAIL_SIDE, min(paper.shape)))
-    small = np.ascontiguousarray(paper[::step, ::step])
+    small, step = _thumbnail(paper)
     sheet, enclosed = _find_sheets(small)
     lit = pieces.mean(paper[pieces.ys, pieces.xs]) / max(np.quantile(small, 0.7), 1)
     dim = lit < 0.45
@@ -38,6 +37,19 @@ def on_sheet(pieces: Pieces, paper: np.ndarray) -> Pieces:
     if pieces.weight[fitting & (size > 0.6)].sum() < 0.4 * pieces.weight[off].sum():
         return pieces.only(kept)
     return pieces.only(kept | fitting)
+
+
+def find_desk(paper: np.ndarray) -> np.ndarray:
+    """Give a small mask of what is surely not the sheet."""
+    small, _ = _thumbnail(paper)
+    sheet, enclosed = _find_sheets(small)
+    dim = small < (0.75 if enclosed >= 0.6 else 0.2) * np.median(small[sheet > 0])
+    return (dim & (sheet == 0)).view(np.uint8)
+
+
+def _thumbnail(paper: np.ndarray) -> tuple[np.ndarray, int]:
+    step = max(1, min(max(paper.shape) // _THUMBNAIL_SIDE, min(paper.shape)))
+    return np.ascontiguousarray(paper[::step, ::step]), step
 
 
 def _find_sheets(paper: np.ndarray) -> tuple[np.ndarray, float]:

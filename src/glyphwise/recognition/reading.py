@@ -6,13 +6,16 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from glyphwise.document import Document, Page
-from glyphwise.imaging.page import find_ink
+from glyphwise.imaging.page import Ink, find_ink
 from glyphwise.inputs import ImageSource, read_pages
 from glyphwise.layout.lines import find_lines
+from glyphwise.layout.tables import find_tables
 from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.line_reading import read_lines
 from glyphwise.recognition.loading import ModelSource, as_model
+from glyphwise.recognition.orientation import find_rotation, turned_back
 from glyphwise.recognition.read_options import ReadOptions
+from glyphwise.recognition.table_reading import read_table, with_rows
 
 
 def read(
@@ -73,5 +76,17 @@ def stream_pages(
 def read_page(grey: np.ndarray, model: GlyphModel, options: ReadOptions, number: int = 1) -> Page:
     """Read one grey page with a loaded model. Threads may call it side by side."""
     ink = find_ink(grey)
-    lines, unread = read_lines(ink, find_lines(ink.pieces), model, options)
-    return Page(lines, grey.shape[1], grey.shape[0], number, unread)
+    if rotation := find_rotation(ink, model):
+        upright = find_ink(np.rot90(grey, -rotation // 90))
+        return turned_back(_read_ink(upright, model, options, number), rotation)
+    return _read_ink(ink, model, options, number)
+
+
+def _read_ink(ink: Ink, model: GlyphModel, options: ReadOptions, number: int) -> Page:
+    found, rest = find_tables(ink)
+    lines, unread = read_lines(rest, find_lines(rest.pieces), model, options)
+    tables = tuple(read_table(table, model, options) for table in found)
+    for table in tables:
+        lines = tuple(with_rows(lines, table))
+        unread += tuple(box for cell in table.cells for box in cell.unread)
+    return Page(lines, ink.shape[1], ink.shape[0], number, unread, tables)
