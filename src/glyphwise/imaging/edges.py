@@ -7,6 +7,9 @@ from glyphwise.imaging.binarise import ink_level
 from glyphwise.imaging.light import square
 from glyphwise.imaging.pieces import Pieces
 
+_MOST_SAMPLES = 30_000
+_SHALLOWEST = 7  # Grey levels.
+
 
 def without_shade(pieces: Pieces, grey: np.ndarray, paper: np.ndarray) -> Pieces:
     """Drop the narrow ends of dark regions.
@@ -70,6 +73,37 @@ def without_edges(pieces: Pieces, paper: np.ndarray) -> Pieces:
         edge |= at_border & (length > 5 * breadth) & (pieces.peak < 0.6 * ink_level(writing))
         edge |= at_border & (pieces.thickness > 3 * writing.pen)
     return pieces.only(~edge)
+
+
+def without_stray_light(pieces: Pieces, grey: np.ndarray) -> Pieces:
+    """Drop the ragged patches that are no valleys in the grey, and everything if nothing is one.
+
+    A stroke is darker than both of its sides by much more than they differ. Noise, the rim of a
+    shadow and the corner of a sheet are not, however dark they look once the light is flattened.
+    """
+    if not len(pieces):
+        return pieces
+    step = 1 + len(pieces.xs) // _MOST_SAMPLES
+    owners, xs, ys = pieces.owners[::step], pieces.xs[::step] + 1, pieces.ys[::step] + 1
+    smooth = np.pad(cv2.GaussianBlur(grey, (3, 3), 0), 1, constant_values=grey.max())
+    reach = np.minimum(pieces.thickness + 3, max(grey.shape) / 4).astype(int)[owners]
+    ways = np.array([(1, 0), (0, 1), (1, 1), (1, -1)])
+    dx, dy = (np.stack([ways, -ways])[:, :, axis, None] * reach for axis in (0, 1))
+    sides = smooth[np.clip(ys + dy, 0, len(smooth) - 1), np.clip(xs + dx, 0, grey.shape[1] + 1)]
+    sides = sides.astype(np.float32)
+    across = sides.min(axis=0).argmax(axis=0)
+    low, high = np.sort(sides[:, across, np.arange(len(xs))], axis=0)
+    depth = low - smooth[ys, xs]
+    counts = np.bincount(owners, minlength=len(pieces))
+
+    def mean(values: np.ndarray) -> np.ndarray:
+        return np.bincount(owners, values, len(pieces)) / np.maximum(counts, 1)
+
+    grain = mean(np.minimum(high - low, np.abs(depth)))
+    valley = mean(depth > np.maximum(_SHALLOWEST, 2 * grain[owners]))
+    sure = (valley > 0.5) & (pieces.extent > min(8, max(grey.shape) / 3))
+    ragged = (valley < 0.15) & (pieces.area > 150) & (counts > 10)
+    return pieces.only(~ragged & sure.any())
 
 
 def without_margins(pieces: Pieces, shape: tuple[int, ...]) -> Pieces:

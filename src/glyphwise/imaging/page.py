@@ -9,7 +9,12 @@ import numpy as np
 
 from glyphwise.document import Box
 from glyphwise.imaging.binarise import binarise, despeckle, ink_level
-from glyphwise.imaging.edges import without_edges, without_margins, without_shade
+from glyphwise.imaging.edges import (
+    without_edges,
+    without_margins,
+    without_shade,
+    without_stray_light,
+)
 from glyphwise.imaging.erasing import draw_rules, erase_rules, without_remains
 from glyphwise.imaging.light import bare_paper, flatten, shrink, survey_strokes
 from glyphwise.imaging.pieces import Pieces
@@ -137,14 +142,15 @@ def _find_pieces(
             grey = erase_rules(grey, paper, rules)
             pieces, paper = _dark_pieces(grey, window, cropped=False)
             pieces = without_remains(on_sheet(pieces, paper), rules, grey.shape)
-        return despeckle(without_edges(pieces, paper)), rules
-    pieces = despeckle(without_edges(pieces, paper))
+    pieces = despeckle(without_stray_light(without_edges(pieces, paper), grey))
+    if rules:
+        return pieces, rules
     has_strokes = pieces.strokes.any()
     if has_strokes and not _fills(pieces, grey.shape):
         return pieces, []
     # Writing that fills the frame may have strokes along the border, which passed for margins.
     again, _ = _dark_pieces(grey, window, cropped=True)
-    again = despeckle(without_margins(again, grey.shape))
+    again = despeckle(without_stray_light(without_margins(again, grey.shape), grey))
     better = len(again) and (has_strokes or _is_cropped_writing(again, grey.shape))
     return again if better else pieces, []
 
