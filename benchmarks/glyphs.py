@@ -1,11 +1,10 @@
 """Accuracy, speed and memory of the default recogniser, with its peers beside it.
 
-Run `python benchmarks/glyphs.py DATA [PART...]` on an idle machine, where DATA holds glyphs/*.npz.
+Run `python benchmarks/glyphs.py DATA [PART...]` on an idle Linux machine, where DATA holds glyphs/*.npz.
 It prints Markdown. The part `speed` needs the `benchmark` extra.
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -67,7 +66,8 @@ def _fit(data, name, change):
     if change:
         images, labels, groups = change(images, labels, groups)
     model, seconds = timed(gw.GlyphRecognizer().fit, images, labels, groups)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    # getrusage would count the parent's peak too.
+    peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 2**20
     probabilities = model.predict_proba(test_images)
     right = model.classes_[probabilities.argmax(axis=1)] == test_labels
     return (

@@ -81,9 +81,9 @@ def test_a_distortion_moves_the_glyph_by_its_share_of_the_frame():
     tiles = ink_tiles([cv2.circle(np.zeros((40, 40), np.uint8), (20, 20), 12, 255, 3)])
     shift = np.zeros((1, 3, 3, 2), np.float32) + np.float32([0.125, 0])
 
-    np.testing.assert_allclose(
-        normalise(tiles, shift)[0, :, 2:-4], normalise(tiles)[0, :, 4:-2], atol=0.02
-    )
+    profile = normalise(tiles, shift)[0].sum(axis=0)
+
+    assert profile @ np.arange(32) / profile.sum() == pytest.approx(15.5 - 2, abs=0.2)
 
 
 @given(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=70)))

@@ -53,7 +53,7 @@ def test_it_names_the_mislabelled_samples(model, digits):
     found = {suspect.position: suspect.looks_like for suspect in model.report_.suspects}
     caught = [position for position in range(FLIPPED) if found.get(position) == digits[1][position]]
 
-    assert len(caught) >= FLIPPED - 3
+    assert len(caught) >= 0.8 * FLIPPED
     assert len(found) <= FLIPPED + 5
 
 
@@ -170,7 +170,7 @@ def test_any_method_makes_a_model_that_saves_and_grows(digits, unseen, tmp_path,
     grown = gw.GlyphRecognizer().fit(crosses(20, 0), ["x"] * 20, base=loaded)
 
     np.testing.assert_array_equal(loaded.predict_proba(unseen[0]), model.predict_proba(unseen[0]))
-    assert model.score(*unseen) > 0.85
+    assert model.score(*unseen) > 0.8
     assert grown.model_.card.recipe == model.model_.card.recipe
     assert grown.predict(crosses(1, 1)) == "x"
 

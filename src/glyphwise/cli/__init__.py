@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from glyphwise import __version__, progress
-from glyphwise.cli import compare, evaluate, features, info, read, train
+from glyphwise.cli import compare, evaluate, features, info, read, reproduce, train
 from glyphwise.cli.terminal import UsageFault, complain, show_task
 from glyphwise.errors import GlyphwiseError
 
@@ -27,6 +27,7 @@ app.command()(evaluate.evaluate)
 app.command()(info.info)
 app.command()(features.features)
 app.command()(compare.compare)
+app.command()(reproduce.reproduce)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,17 +1,14 @@
 """glyphwise read"""
 
 import io
-import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
 
 import typer
 
-from glyphwise import progress
-from glyphwise.cli.outputs import Outputs
 from glyphwise.cli.terminal import (
+    UsageFault,
     announce_compiling,
     checking_options,
     clear_of_bars,
@@ -19,13 +16,11 @@ from glyphwise.cli.terminal import (
     note,
 )
 from glyphwise.errors import InputError
-from glyphwise.saving import replacing
 
 if TYPE_CHECKING:
-    import numpy as np
+    from glyphwise.document import Page
 
-    from glyphwise.document import Document, Page
-    from glyphwise.recognition.glyph_model import GlyphModel
+_INTERRUPTED = 130
 
 
 def read(
@@ -38,14 +33,33 @@ def read(
     format_name: Annotated[
         str | None,
         typer.Option(
-            "--format", metavar="text|json", help="By default text, or as the output's suffix says."
+            "--format",
+            metavar="NAME",
+            help="text, json, csv, xlsx, hocr, alto, page or pdf. "
+            "By default text, or as the output's suffix says.",
         ),
     ] = None,
     output: Annotated[
         str | None,
         typer.Option(
-            "--output", "-o", metavar="PATH", help="One file for all, or a folder for a file each."
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="One file for all, or a folder/ for a file each. A rerun skips what a folder has.",
         ),
+    ] = None,
+    alphabet: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CHARS", help="Read only these characters, or labels apart by spaces."
+        ),
+    ] = None,
+    pattern: Annotated[
+        str | None,
+        typer.Option(metavar="REGEX", help="What each whole line or table cell should match."),
+    ] = None,
+    lexicon: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The words that may be read, in UTF-8.")
     ] = None,
     reject: Annotated[
         float | None,
@@ -55,102 +69,61 @@ def read(
         Path | None,
         typer.Option(metavar="PNG", help="Draw what was read. Later pages get -2, -3 and so on."),
     ] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask scheduler's workers.")
+    ] = None,
 ) -> None:
     """Read handwriting from photos, scans and PDFs."""
-    from glyphwise.exports import FORMATS, Reading, find_format
-    from glyphwise.inputs import find_images
+    from glyphwise.batches import Batch
+    from glyphwise.exports import find_format
     from glyphwise.recognition.loading import as_model
+    from glyphwise.recognition.read_options import ReadOptions
 
-    by_suffix = {each.suffixes[0]: name for name, each in FORMATS.items()}
+    output = None if output == "-" else output
     with checking_options():
-        form = find_format(format_name or by_suffix.get(Path(output or "").suffix.lower(), "text"))
-    paths = find_images(sources)
-    outputs = Outputs([*paths, model])
-    to_folder = output is not None and (output.endswith(("/", os.sep)) or Path(output).is_dir())
-    if output and to_folder:
-        files = _files_in(Path(output), paths, form.suffixes[0], outputs)
-    elif output:
-        outputs.claim(Path(output))
-    reader = _Reader(as_model(model), reject, overlay and outputs.claim(overlay), outputs)
+        options = ReadOptions(reject, alphabet, pattern, lexicon)
+        if find_format(format_name).is_binary and not output and sys.stdout.isatty():
+            raise UsageFault(f"{format_name} is not text; name a file or folder with --output")
+    loaded = as_model(model)
+    with checking_options():
+        batch = Batch(
+            sources,
+            output or cast(BinaryIO, _Results()),
+            format_name,
+            model=loaded,
+            options=options,
+            overlay=overlay,
+            cluster=cluster,
+            spare=[model, lexicon],
+            on_page=_tell_doubts,
+            on_note=lambda told: complain(told) if isinstance(told, InputError) else note(told),
+        )
     announce_compiling()
+    try:
+        summary = batch.run()
+    except KeyboardInterrupt:
+        complain("interrupted" + ("; the same command takes up from here" if output else ""))
+        raise typer.Exit(_INTERRUPTED) from None
+    if summary.reused:
+        note(f"{summary.reused:,} of {summary.pages:,} pages had been read before")
+    raise typer.Exit(int(bool(summary.faults)))
 
-    separator = b"\f" if form is FORMATS["text"] else b""
-    gathered: list[bytes] = []
-    for count, (path, document) in enumerate(reader.read_all(paths)):
-        buffer = io.BytesIO()
-        form.write([Reading(document.source, document.pages)], buffer)
-        content = buffer.getvalue()
-        if to_folder:
-            _write(files[path], content)
-        elif output:
-            gathered.append(content)
-        else:
+
+def _tell_doubts(path: Path, page: "Page") -> None:
+    for doubt in page.doubts():
+        note(f"check {path}: {doubt}")
+
+
+class _Results(io.RawIOBase):
+    """Standard output, written at once and clear of the progress bars."""
+
+    def write(self, content: Any) -> int:
+        try:
             with clear_of_bars():
-                sys.stdout.buffer.write(separator + content if count else content)
+                sys.stdout.buffer.write(content)
                 sys.stdout.buffer.flush()
-    if output and gathered:
-        _write(Path(output), separator.join(gathered))
-    raise typer.Exit(int(reader.failed))
-
-
-def _files_in(folder: Path, paths: list[Path], suffix: str, outputs: Outputs) -> dict[Path, Path]:
-    """Mirror the inputs' own folders, and keep their suffixes, so that no two results collide."""
-    root = Path(os.path.commonpath([Path(os.path.abspath(path)).parent for path in paths]))  # noqa: PTH100
-    files = {path: folder / f"{os.path.relpath(path, root)}{suffix}" for path in paths}
-    for file in dict.fromkeys(files.values()):
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
+        except BrokenPipeError:
+            raise
         except OSError as error:
-            raise InputError(f"{file.parent}: cannot be made: {error.strerror}") from error
-        outputs.claim(file)
-    return files
-
-
-def _write(path: Path, content: bytes) -> None:
-    with replacing(path) as stream:
-        stream.write(content)
-
-
-class _Reader:
-    """Reads a batch to its end, whatever fails, and reports doubts and faults on the way."""
-
-    def __init__(
-        self, model: "GlyphModel", reject: float | None, overlay: Path | None, outputs: Outputs
-    ) -> None:
-        self._model, self._reject, self._overlay, self._outputs = model, reject, overlay, outputs
-        self._drawn = 0
-        self.failed = False
-
-    def read_all(self, paths: list[Path]) -> Iterator[tuple[Path, "Document"]]:
-        from glyphwise.document import Document
-
-        # One PDF may be long, but how long is not known yet.
-        total = None if len(paths) == 1 and paths[0].suffix.lower() == ".pdf" else len(paths)
-        with progress.task("Reading", total) as advance:
-            for path in paths:
-                if pages := tuple(self._pages(path)):
-                    yield path, Document(pages, str(path))
-                advance(1)
-
-    def _pages(self, path: Path) -> Iterator["Page"]:
-        from glyphwise.recognition.reading import stream_pages
-
-        try:
-            for page, grey in stream_pages(path, self._model, reject=self._reject):
-                yield page
-                for doubt in page.doubts():
-                    note(f"check {path}: {doubt}")
-                if self._overlay:
-                    self._draw(page, grey, self._overlay)
-        except InputError as error:
-            complain(error)
-            self.failed = True
-
-    def _draw(self, page: "Page", grey: "np.ndarray", path: Path) -> None:
-        from glyphwise.exports.overlay import draw_overlay
-
-        self._drawn += 1
-        if self._drawn > 1:
-            path = self._outputs.claim(path.with_stem(f"{path.stem}-{self._drawn}"))
-        with replacing(path) as stream:
-            draw_overlay(page, grey).save(stream, "PNG", compress_level=3)
+            raise InputError(f"the results cannot be written: {error.strerror}") from error
+        return len(content)

@@ -18,6 +18,8 @@ from glyphwise.recognition.holdout import plan_trials
 from glyphwise.recognition.learning import Learnt, Samples, gather_rows
 
 _PROJECTION_ROWS = 4000, 8000
+# Few samples a class need bold distortions; many already show how hands vary.
+_STRENGTH = (5, 200), (1.0, 0.75)
 _GAMMAS, _RIDGES, _TUNING_ROWS = (GAMMA, 0.3, 1.0), (RIDGE, 0.01, 0.3), 6000
 
 
@@ -38,11 +40,17 @@ class DefaultLearner:
         return plain == Recipe() and set(options) <= {"alpha", "gamma"} and numeric
 
     def fit(
-        self, samples: Samples, among: np.ndarray, tune: bool, random: np.random.Generator
+        self,
+        samples: Samples,
+        among: np.ndarray,
+        tune: bool,
+        random: np.random.Generator,
+        *,
+        rough: bool = False,
     ) -> Learnt:
         tiles, targets = samples.tiles, samples.targets
-        # Few samples need bold distortions; many already show how hands vary.
-        strength = float(np.interp(len(among) / (targets.max() + 1), (5, 200), (1.0, 0.6)))
+        n_classes = int(targets.max()) + 1
+        strength = float(np.interp(len(among) / n_classes, *_STRENGTH))
 
         def rows_of(
             chosen: np.ndarray, first_copy: int, projection: Predictor | None
@@ -60,25 +68,31 @@ class DefaultLearner:
             return gather_rows(block_rows, len(chosen), length, "Describing")
 
         chosen = _evenly(among[targets[among] >= 0], targets, random)
-        originals = min(len(chosen), _PROJECTION_ROWS[1])
-        count = max(originals, min(_PROJECTION_ROWS[0], 60 * originals), 6 * (targets.max() + 1))
+        originals = min(len(chosen), max(_PROJECTION_ROWS[1], 15 * n_classes))
+        count = max(originals, min(_PROJECTION_ROWS[0], 60 * originals), 6 * n_classes)
         chosen = np.resize(chosen, count)
         projection = fit_projection(rows_of(chosen, originals, None), targets[chosen])
         rows = rows_of(np.arange(len(tiles)), len(tiles), projection)
 
-        def fit(among: np.ndarray, spec: Spec, random: np.random.Generator) -> RidgeFit:
+        def fit(
+            among: np.ndarray, spec: Spec, random: np.random.Generator, rough: bool = True
+        ) -> RidgeFit:
             return RidgeFit(
                 *(rows, targets, among, random),
                 Kernel("rbf", float(spec.options.get("gamma", GAMMA))),
                 spec.options.get("alpha", RIDGE),
                 copier=lambda copied: rows_of(copied, 0, projection),
                 trusted=samples.inherited,
+                rough=rough,
             )
 
         spec = parse_one(self._recipe.classifier)
         if tune:
             spec = _tuned(spec, fit, samples, rows, among, random)
-        fitted, recipe = fit(among, spec, random), replace(self._recipe, classifier=str(spec))
+        fitted, recipe = (
+            fit(among, spec, random, rough),
+            replace(self._recipe, classifier=str(spec)),
+        )
 
         def learnt() -> Learnt:
             scorer = Chain((projection, fitted.expansion))

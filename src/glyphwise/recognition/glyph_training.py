@@ -91,9 +91,9 @@ def train_glyph_model(
     if base and len(tested) < _ENOUGH_TO_RECALIBRATE:
         calibration = base.calibration
     elif len(tested):
-        calibration = Calibration.fit(scores, truths)
+        calibration = Calibration.fit(scores, truths, len(learnt.contradicted) / len(images))
     else:
-        calibration = Calibration.fit(_scores(learner, learnt, samples, learnt.used[:1000]))
+        calibration = Calibration.guess(_scores(learner, learnt, samples, learnt.used[:1000]))
     estimate = None
     if len(tested):
         untested = len(np.setdiff1d(targets, truths))
@@ -199,7 +199,7 @@ def _try_then_fit(
     tested, scores = [np.zeros(0, int)], [np.zeros((0, targets.max() + 1), np.float32)]
     with progress.task("Training", len(trials) + 1) as advance:
         for training, testing in trials:
-            learnt = learner.fit(samples, training, tune, random)
+            learnt = learner.fit(samples, training, tune, random, rough=len(trials) > 1)
             tested.append(testing)
             scores.append(_scores(learner, learnt, samples, testing))
             advance(1)

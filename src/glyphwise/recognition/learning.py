@@ -63,9 +63,18 @@ class Learner(Protocol):
     def describer(self) -> Describer: ...
 
     def fit(
-        self, samples: Samples, among: np.ndarray, tune: bool, random: np.random.Generator
+        self,
+        samples: Samples,
+        among: np.ndarray,
+        tune: bool,
+        random: np.random.Generator,
+        *,
+        rough: bool = False,
     ) -> Learnt:
-        """Learn from the samples at `among` alone, which hold every class."""
+        """Learn from the samples at `among` alone, which hold every class.
+
+        A `rough` fit is one of several trials, and may give up a little accuracy for time.
+        """
 
 
 def gather_rows(

@@ -28,7 +28,13 @@ class MethodLearner:
         build_pipeline(**self._options)  # It checks them.
 
     def fit(
-        self, samples: Samples, among: np.ndarray, tune: bool, random: np.random.Generator
+        self,
+        samples: Samples,
+        among: np.ndarray,
+        tune: bool,
+        random: np.random.Generator,
+        *,
+        rough: bool = False,
     ) -> Learnt:
         tiles, describer = samples.tiles, self.describer
         if len(self._rows) != len(tiles):

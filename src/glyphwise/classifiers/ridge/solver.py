@@ -17,7 +17,7 @@ from glyphwise.parallel import map_blocks, single_blas_thread
 # Kernel values past this many are computed again whenever they are needed.
 _MOST_KEPT_VALUES = 200_000_000
 _BLOCK = 256
-_BLOCKS_A_SUM = 8
+_ROWS_A_SUM, _ROWS_A_PRODUCT = 2048, 8192
 
 
 class Solver:
@@ -57,7 +57,7 @@ class Solver:
         )
         self._penalty[np.diag_indices(len(centres))] += 0.02  # Centres may coincide.
         self._penalty *= ridge
-        self._solve_ridge(self._kept[:exact_rows], n_classes)
+        self._solve_ridge(min(exact_rows, len(rows)), n_classes)
 
     @property
     def expansion(self) -> KernelExpansion:
@@ -100,11 +100,19 @@ class Solver:
                 penalty += length * bend
                 advance(1)
 
-    def _solve_ridge(self, values: np.ndarray, n_classes: int) -> None:
-        count, share = len(values), len(values) / len(self._rows)
-        mean = values.mean(axis=0, dtype=np.float64)
-        normal = ssyrk(1 / share, values.T)
-        sums, counts = class_sums(values, self._targets[:count], n_classes)
+    def _solve_ridge(self, count: int, n_classes: int) -> None:
+        size, share = len(self._centres), count / len(self._rows)
+        normal = np.zeros((size, size), np.float32, order="F")
+        sums, mean = np.zeros((n_classes, size), np.float32), np.zeros(size)
+        with progress.task("Solving", count) as advance:
+            for start in range(0, count, _ROWS_A_PRODUCT):
+                block = slice(start, min(start + _ROWS_A_PRODUCT, count))
+                values = self._values(block)
+                normal = ssyrk(1 / share, values.T, 1.0, normal, overwrite_c=True)
+                sums += class_sums(values, self._targets[block], n_classes)[0]
+                mean += values.sum(axis=0, dtype=np.float64) / count
+                advance(len(values))
+        counts = np.bincount(self._targets[:count] + 1, minlength=n_classes + 1)[1:]
         self._factor = _factorise(normal, mean * np.sqrt(count / share), self._penalty)
         moments = (sums.T - np.outer(mean, counts)).astype(np.float32) / np.float32(share)
         self._weights = np.ascontiguousarray(cho_solve(self._factor, moments, check_finite=False))
@@ -133,7 +141,7 @@ class Solver:
 
     def _transposed_times(self, errors: np.ndarray) -> np.ndarray:
         products = map_blocks(
-            lambda block: errors[block].T @ self._values(block), len(errors), _BLOCKS_A_SUM * _BLOCK
+            lambda block: errors[block].T @ self._values(block), len(errors), _ROWS_A_SUM
         )
         return np.sum(products, axis=0).T
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from glyphwise.classifiers.predictors import Kernel, KernelExpansion
+from glyphwise.classifiers.ridge.projection import class_sums
 from glyphwise.classifiers.ridge.solver import Solver
 from glyphwise.classifiers.scores import margins
 
@@ -21,9 +22,10 @@ GAMMA, RIDGE = 0.55, 0.05
 _FEWEST_TO_SCREEN, _SMOOTH_ROWS, _SMOOTH_CENTRES = 2000, 15_000, 1000
 # Margins of the smooth model, which run from about -1 to 1.
 _SETTLED, _CONTRADICTED = 0.6, -0.4
-_SETTLED_KEPT = 2000
+_FEWEST_UNSETTLED, _SETTLED_KEPT = 5000, 2000
 _FEWEST_CENTRES, _MOST_CENTRES, _CENTRE_SHARE = 2000, 5000, 0.5
-_FEWEST_ROWS, _MOST_COPIES, _COPY_SHARE = 8000, 120, 1.0
+_FEWEST_ROWS, _FEWEST_ROWS_A_CLASS = 8000, 15
+_COPY_SHARE, _MOST_COPIES, _MOST_COPIES_EACH = 2, 25_000, 120
 _STEPS, _EXACT_ROWS_A_CENTRE = 5, 4
 # The hinge holds a score for every row and class, so many classes make do with the ridge. With
 # few samples a class, the ridge is also the more accurate.
@@ -44,6 +46,8 @@ class RidgeFit:
         Without it there is no augmentation.
     trusted : ndarray of bool, shape (n,), optional
         Rows that are used whatever the smooth model makes of them.
+    rough : bool
+        Give a small set fewer copies and centres, as suits one of several trial fits.
 
     Attributes
     ----------
@@ -64,8 +68,10 @@ class RidgeFit:
         *,
         copier: Copier | None = None,
         trusted: np.ndarray | None = None,
+        rough: bool = False,
     ) -> None:
         self._rows, self._targets, self._random = rows, targets, random
+        self._effort = 0.4 if rough else 1.0
         self._n_classes = n_classes = int(targets.max()) + 1
         self._doubted = targets >= 0 if trusted is None else (targets >= 0) & ~trusted
         # A few new samples of an old class must not drown among the trusted ones.
@@ -73,18 +79,20 @@ class RidgeFit:
         self._leads = np.zeros(len(rows), np.float32)
         self._learnt = np.zeros(n_classes, bool)
         self.contradicted: dict[int, tuple[float, int]] = {}
+        self.can_include = n_classes <= min(_MOST_HINGE_CLASSES, len(among) / _FEWEST_HINGE_SAMPLES)
         self._smooth = self._fit_smooth(among, kernel)
-        self.used = sources = self._screen(among, _SETTLED_KEPT)
+        self.used = sources = self._screen(among)
 
         pool = rows[sources]
         if copier:
             copied = self._to_copy()
             pool, sources = np.concatenate([pool, copier(copied)]), np.append(sources, copied)
-        centres = pool[self._choose_centres(sources)]
+        sums, counts = class_sums(pool, targets[sources], n_classes)
+        means = sums / np.maximum(counts, 1)[:, None].astype(np.float32)
+        centres = np.concatenate([means, pool[self._choose_centres(sources)]])
         if kernel.gamma < 100 and np.abs(centres).max() < 10:
             centres = centres.astype(np.float16).astype(np.float32)  # Half the room on disk.
         order = random.permutation(len(pool))
-        self.can_include = n_classes <= min(_MOST_HINGE_CLASSES, len(among) / _FEWEST_HINGE_SAMPLES)
         exact_rows = _EXACT_ROWS_A_CENTRE * len(centres) if self.can_include else len(pool)
         self._solver = Solver(
             kernel, centres, pool[order], targets[sources[order]], n_classes, ridge, exact_rows
@@ -98,21 +106,21 @@ class RidgeFit:
 
     def include(self, more: np.ndarray) -> None:
         """Learn from a few more rows with the same centres, which costs far less than a new fit."""
-        used = self._screen(more, _SETTLED_KEPT * len(more) // len(self._rows))
+        used = self._screen(more)
         self.used = np.append(self.used, used)
         self._solver.add(self._rows[used], self._targets[used])
         self._solver.refine(_STEPS)
 
     def _fit_smooth(self, among: np.ndarray, kernel: Kernel) -> KernelExpansion | None:
-        if self._doubted[among].sum() < max(_FEWEST_TO_SCREEN, 30 * self._n_classes):
+        if not self.can_include or self._doubted[among].sum() < _FEWEST_TO_SCREEN:
             return None
-        chosen = self._random.permutation(among)[: max(_SMOOTH_ROWS, 30 * self._n_classes)]
+        chosen = self._random.permutation(among)[:_SMOOTH_ROWS]
         rows, targets = self._rows[chosen], self._targets[chosen]
         # So few centres cannot learn a wrong label by heart.
         centres = rows[: min(len(rows) // 8, _SMOOTH_CENTRES)]
         return Solver(kernel, centres, rows, targets, self._n_classes, 0.02, len(rows)).expansion
 
-    def _screen(self, among: np.ndarray, settled_kept: int) -> np.ndarray:
+    def _screen(self, among: np.ndarray) -> np.ndarray:
         if self._smooth is None:
             return among
         targets, doubted = self._targets[among], self._doubted[among]
@@ -124,21 +132,26 @@ class RidgeFit:
         wrong = doubted & (leads < _CONTRADICTED) & self._learnt[targets]
         for at in np.flatnonzero(wrong):
             self.contradicted[int(among[at])] = float(leads[at]), int(rivals[at])
-        settled = doubted & (leads >= _SETTLED)
-        kept = self._draw(among[settled], np.ones(settled.sum()), settled_kept)
+        share = self._effort * len(among) / len(self._rows)
+        enough = np.quantile(leads, min(1, share * _FEWEST_UNSETTLED / len(among)))
+        settled = doubted & (leads > max(_SETTLED, enough))
+        kept = self._draw(among[settled], np.ones(settled.sum()), int(share * _SETTLED_KEPT))
         return np.append(among[~settled & ~wrong], among[settled][kept])
 
     def _to_copy(self) -> np.ndarray:
         """Choose samples to distort: more of those that are hard, or of a rare class."""
         used, strata = self.used, self._strata[self.used]
-        count = max(_FEWEST_ROWS - len(used), _COPY_SHARE * len(used), 30 * self._n_classes)
+        count = max(self._effort * _FEWEST_ROWS, _FEWEST_ROWS_A_CLASS * self._n_classes) - len(used)
+        count = max(count, min(_COPY_SHARE * len(used), _MOST_COPIES) if self.can_include else 0)
         weights = self._difficulty(used) / np.bincount(strata)[strata]
-        shares = np.minimum(weights * count / weights.sum(), _MOST_COPIES)
+        shares = np.minimum(weights * count / weights.sum(), _MOST_COPIES_EACH)
         return np.repeat(used, (shares + self._random.random(len(used))).astype(int))
 
     def _choose_centres(self, sources: np.ndarray) -> np.ndarray:
-        count = int(np.clip(_CENTRE_SHARE * len(self.used), _FEWEST_CENTRES, _MOST_CENTRES))
-        count = max(count, min(4 * self._n_classes, _MOST_CENTRES))
+        # Among many classes, their means do most of the work.
+        share = _CENTRE_SHARE if self._n_classes <= _MOST_HINGE_CLASSES else _CENTRE_SHARE / 10
+        count = max(self._effort * _FEWEST_CENTRES - self._n_classes, share * len(self.used))
+        count = int(min(count, _MOST_CENTRES))
         weights = self._difficulty(sources) ** 2
         weights[len(self.used) :] *= 0.1  # Real samples before their copies.
         return self._draw(sources, weights, count)
@@ -152,5 +165,5 @@ class RidgeFit:
         keys = self._random.exponential(size=len(weights)) / weights
         order = np.lexsort((keys, strata))
         ranks = np.arange(len(keys)) - np.searchsorted(strata[order], strata[order])
-        keys[order[ranks < max(1, count // (3 * max(1, np.sum(ranks == 0))))]] = 0
+        keys[order[ranks < count / (3 * max(1, np.sum(ranks == 0)))]] *= 1e-9
         return np.argsort(keys, kind="stable")[:count]
