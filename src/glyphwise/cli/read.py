@@ -79,7 +79,7 @@ def read(
     from glyphwise.recognition.loading import as_model
     from glyphwise.recognition.read_options import ReadOptions
 
-    output = None if output == "-" else output
+    output = None if output in ("-", "/dev/stdout") else output
     with checking_options():
         options = ReadOptions(reject, alphabet, pattern, lexicon)
         if find_format(format_name).is_binary and not output and sys.stdout.isatty():
@@ -117,10 +117,16 @@ def _tell_doubts(path: Path, page: "Page") -> None:
 class _Results(io.RawIOBase):
     """Standard output, written at once and clear of the progress bars."""
 
+    _held = b""
+
     def write(self, content: Any) -> int:
+        shown = self._held + content
+        if sys.stdout.isatty():  # A bar would wipe out a line that has no end yet.
+            lines, end, self._held = shown.rpartition(b"\n")
+            shown = lines + end
         try:
             with clear_of_bars():
-                sys.stdout.buffer.write(content)
+                sys.stdout.buffer.write(shown)
                 sys.stdout.buffer.flush()
         except BrokenPipeError:
             raise

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from glyphwise.document import Document
 from glyphwise.errors import InputError
 from glyphwise.exports.formats import FORMATS, Format, Reading, find_format
-from glyphwise.exports.targets import file_identity
+from glyphwise.exports.targets import Targets
 from glyphwise.saving import replacing
 
 if TYPE_CHECKING:
@@ -53,7 +54,6 @@ def export(
 
 
 def _sparing(reading: Reading, target: str | os.PathLike[str]) -> Reading:
-    for path in (reading.source, reading.image):
-        if isinstance(path, str | os.PathLike) and file_identity(path) == file_identity(target):
-            raise InputError(f"{target}: is also an input, and will not be overwritten")
+    image = reading.image if isinstance(reading.image, str | os.PathLike) else None
+    Targets([reading.source, image]).claim(Path(target))
     return reading

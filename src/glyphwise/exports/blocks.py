@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from unicodedata import bidirectional
 
-from glyphwise.document import Box, Line, Page, Table
+from glyphwise.document import Box, Cell, Line, Page, Table
 
 
 def page_blocks(page: Page) -> list[Table | list[Line]]:
@@ -40,7 +40,8 @@ def _follows(line: Line, before: Line, page: Page) -> bool:
 def unread_ink(page: Page) -> list[Box]:
     """List all the ink that is not in the text, each piece once."""
     cells = [cell for table in page.tables for cell in table.cells]
-    holders = (page, *page.lines, *cells, *(line for cell in cells for line in cell.lines))
+    holders: list[Page | Line | Cell] = [page, *page.lines, *cells]
+    holders += [line for cell in cells for line in cell.lines]
     return list(dict.fromkeys(box for holder in holders for box in holder.unread))
 
 

@@ -1,25 +1,35 @@
 """A picture of what was read, drawn over the page."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
 from glyphwise.document import UNREADABLE, Glyph, Page
+from glyphwise.exports.targets import MARK
+from glyphwise.saving import replacing
 
 SURE, DOUBTFUL, UNREAD = (0, 130, 70), (215, 30, 30), (230, 130, 0)
+CELL = (60, 120, 230)
 # A page is drawn with its longer side between these, so that labels can be read.
 _SHORTEST, _LONGEST = 800, 2400
 
 
 def draw_overlay(page: Page, grey: np.ndarray) -> Image.Image:
-    """Draw each glyph's box and text: green if sure, red if doubtful. Unread ink is orange."""
+    """Draw each glyph's box and text: green if sure, red if doubtful.
+
+    Unread ink is orange, and the cells of tables are blue.
+    """
     longer = max(grey.shape)
     scale = min(max(longer, _SHORTEST), _LONGEST) / longer
     size = max(1, round(page.width * scale)), max(1, round(page.height * scale))
     picture = Image.fromarray(grey).resize(size, reducing_gap=2).convert("RGB")
     draw = ImageDraw.Draw(picture)
     pen = max(2, max(size) // 700)
+    for cell in (cell for table in page.tables for cell in table.cells):
+        draw.rectangle([value * scale for value in cell.box], None, CELL, pen // 2)
     for box in (*page.unread, *(box for line in page.lines for box in line.unread)):
         x0, y0, x1, y1 = (value * scale for value in box)
         draw.rectangle((x0 - 2 * pen, y0 - 2 * pen, x1 + 2 * pen, y1 + 2 * pen), None, UNREAD, pen)
@@ -29,6 +39,14 @@ def draw_overlay(page: Page, grey: np.ndarray) -> Image.Image:
         for glyph in line.glyphs:
             _draw_glyph(draw, glyph, scale, pen, font)
     return picture
+
+
+def save_overlay(page: Page, grey: np.ndarray, path: Path) -> None:
+    """Write the overlay as a PNG that a later batch knows not to read."""
+    notes = PngInfo()
+    notes.add_text("Software", MARK.decode())
+    with replacing(path) as stream:
+        draw_overlay(page, grey).save(stream, "PNG", compress_level=3, pnginfo=notes)
 
 
 def _draw_glyph(

@@ -63,7 +63,7 @@ class FilePage:
 
     def file_digest(self) -> str:
         with self._stream() as stream:
-            return file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            return file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
 
     def portable(self) -> "FilePage":
         """Give the page with its file's bytes, for a machine that does not have the file."""
