@@ -11,7 +11,7 @@ from glyphwise.classifiers.options import check_choice, check_count, check_numbe
 from glyphwise.classifiers.predictors import Kernel, Predictor
 from glyphwise.classifiers.predictors.duels import SLOPE
 from glyphwise.classifiers.predictors.kernels import KERNELS
-from glyphwise.classifiers.svm.libsvm import gram_matrix
+from glyphwise.classifiers.svm.shared_grams import shared_gram
 from glyphwise.classifiers.svm.solver import fit_svm
 from glyphwise.errors import InputError
 
@@ -71,7 +71,7 @@ class SVM(PredictorClassifier):
 
     def gram_matrix(self, X: ArrayLike) -> np.ndarray:
         """Give the kernel values among the rows `X`, to be shared by several calls of `fit`."""
-        return gram_matrix(self.kernel_for(X), np.asarray(X, np.float32))
+        return shared_gram(self.kernel_for(X), np.asarray(X, np.float32))
 
     def fit(self, X: ArrayLike, y: ArrayLike, gram: np.ndarray | None = None) -> Self:
         """Learn from rows `X` and their labels `y`.

@@ -15,6 +15,7 @@ from glyphwise.classifiers.predictors import (
 from glyphwise.classifiers.predictors.linear import affine
 from glyphwise.classifiers.svm import libsvm
 from glyphwise.classifiers.svm.libsvm import Solution
+from glyphwise.classifiers.svm.shared_grams import shared_gram
 from glyphwise.classifiers.svm.working_set import solve_duel
 from glyphwise.parallel import map_threads
 
@@ -41,7 +42,7 @@ def fit_svm(
         contests = _contests(counts)
         solved = map_threads(solve, contests, "Fitting an SVM")
     else:
-        gram = libsvm.gram_matrix(kernel, rows) if gram is None else gram
+        gram = shared_gram(kernel, rows) if gram is None else gram
         contests = [list(range(len(counts)))]
         solved = [(np.arange(len(rows)), libsvm.solve(gram, targets, C))]
 
