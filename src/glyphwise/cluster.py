@@ -50,7 +50,7 @@ def map_cluster(
                 client.submit(_call, code_digest(), function, held, _Sealed(item), pure=False): at
                 for at, item in enumerate(items)
             }
-        for future in as_completed(positions):
+        for future in as_completed(positions, loop=client.loop):
             position = positions.pop(future)
             try:
                 yield position, future.result()

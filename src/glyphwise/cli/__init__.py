@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from glyphwise import __version__, progress
-from glyphwise.cli import compare, evaluate, features, info, read, reproduce, train
+from glyphwise.cli import compare, evaluate, features, info, read, reproduce, segment, train
 from glyphwise.cli.terminal import UsageFault, complain, show_task
 from glyphwise.errors import GlyphwiseError
 
@@ -22,6 +22,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(read.read)
+app.command()(segment.segment)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(info.info)

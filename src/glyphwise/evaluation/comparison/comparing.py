@@ -102,6 +102,9 @@ class Comparison:
     resumed: int
     cache_fault: str
 
+    def result_of(self, method: Method) -> Result | None:
+        return next((result for result in self.results if result.method == method), None)
+
     def to_dict(self) -> dict[str, Any]:
         """Give what `compare --json` prints."""
         study, plan, findings, drawn_from = self.experiment

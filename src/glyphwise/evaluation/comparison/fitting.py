@@ -10,6 +10,7 @@ from joblib import parallel_config
 from glyphwise.classifiers.base import apply
 from glyphwise.classifiers.predictors import Predictor
 from glyphwise.classifiers.predictors.scores import is_rejection
+from glyphwise.classifiers.svm.shared_grams import GramStore, sharing_grams
 from glyphwise.ensembles.specs import as_spec, has_fusion
 from glyphwise.errors import GlyphwiseError
 from glyphwise.evaluation.comparison.grid import Method
@@ -70,27 +71,28 @@ def run_job(material: Material, job: Job) -> list[Outcome | str]:
     """Give each method's outcome, or the reason why it failed."""
 
     def run(methods: tuple[Method, ...]) -> list[Outcome | str]:
-        with parallel_config(backend="sequential"):
-            return [_attempt(material, job.trial, method) for method in methods]
+        with parallel_config(backend="sequential"), sharing_grams() as grams:
+            return [_attempt(material, job.trial, method, grams) for method in methods]
 
     # A second, empty item makes this a worker, whose nested work keeps to its own thread. Answers
     # and CPU times are then the same whatever else runs, and on any number of cores.
     return map_threads(run, [job.methods, ()])[0]
 
 
-def _attempt(material: Material, index: int, method: Method) -> Outcome | str:
+def _attempt(material: Material, index: int, method: Method, grams: GramStore) -> Outcome | str:
     try:
-        return _test(material, material.plan.trials[index], method)
+        return _test(material, material.plan.trials[index], method, grams)
     except Exception as error:  # Whatever one method does, the others go on.
         kind = "" if isinstance(error, GlyphwiseError) else f"{type(error).__name__}: "
         return kind + str(error).strip().partition("\n")[0]
 
 
-def _test(material: Material, trial: Trial, method: Method) -> Outcome:
+def _test(material: Material, trial: Trial, method: Method, grams: GramStore) -> Outcome:
     classes, targets = np.unique(material.targets[trial.training], return_inverse=True)
-    start = time.thread_time()
+    # A method is charged for what it shares, so that its time does not depend on the grid.
+    start = time.thread_time() + grams.saved_seconds
     fitted = (_fit_default if method.is_default else _fit_named)(material, trial, targets, method)
-    fit_seconds = time.thread_time() - start + fitted.shared_seconds
+    fit_seconds = time.thread_time() + grams.saved_seconds - start + fitted.shared_seconds
     rows, describe_seconds = fitted.test_rows()
     start = time.thread_time()
     scores = apply(fitted.scorer, rows)

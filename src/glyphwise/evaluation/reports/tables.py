@@ -14,7 +14,7 @@ INVALID = "INVALID: the test samples leak into training, so these figures are to
 
 
 class Table(NamedTuple):
-    """Floats are shown to one decimal, and None as a dash."""
+    """Floats are shown to two decimals, and None as a dash."""
 
     title: str
     header: Sequence[str]
@@ -40,11 +40,11 @@ def ranking(comparison: "Comparison") -> Table:
     columns: dict[str, list[Cell]] = {
         "#": list(range(1, len(results) + 1)),
         "Method": [str(each.method) for each in results],
-        "Accuracy %": [f"{100 * each.accuracy:.2f}" for each in results],
+        "Accuracy %": [100 * each.accuracy for each in results],
         "95% interval": [interval(each) for each in results],
         "Rejected %": [100 * each.rejected or None for each in results],
         "F1 %": [100 * each.macro_f1 for each in results],
-        "Fit s": [f"{each.fit_seconds:.2f}" for each in results],
+        "Fit s": [each.fit_seconds for each in results],
         "Predict µs": [round(1e6 * each.predict_seconds) for each in results],
         "Size kB": [-(-each.model_bytes // 1000) for each in results],
         "p McNemar": [_p_value(each.p_mcnemar) for each in results],
@@ -79,4 +79,4 @@ def _p_value(p: float | None) -> str | None:
 def shown(cell: Cell) -> str:
     if cell is None or isinstance(cell, str):
         return "-" if cell is None else cell
-    return f"{cell:,.1f}" if isinstance(cell, float) else f"{cell:,}"
+    return f"{cell:,.2f}" if isinstance(cell, float) else f"{cell:,}"
