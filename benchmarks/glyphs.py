@@ -157,13 +157,16 @@ def _summary_row(name, count, results):
 
 
 def adding(data):
+    random = np.random.default_rng(0)
     table("Model", "Added", "Old classes before", "After", "Added classes")
     for old, new in (("MNIST", "DHCD"), ("DHCD", "AHCD"), ("Hijja", "MNIST")):
         images, labels, groups, test_images, test_labels = split(data, old.lower())
         base = gw.GlyphRecognizer().fit(images, labels, groups)
         images, labels, _, new_images, new_labels = split(data, new.lower())
         classes = np.unique(labels)[{"DHCD": [12, 13, 14], "AHCD": [7, 13, 14]}.get(new, [3, 4, 5])]
-        chosen = np.concatenate([np.flatnonzero(labels == c)[:20] for c in classes])
+        chosen = np.concatenate(
+            [random.choice(np.flatnonzero(labels == c), 20, False) for c in classes]
+        )
         model = gw.GlyphRecognizer().fit(images[chosen], "new " + labels[chosen], base=base)
         wanted = np.isin(new_labels, classes)
         row(

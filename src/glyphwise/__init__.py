@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from glyphwise.evaluation.comparison.comparing import compare
     from glyphwise.recognition.glyph_recognizer import GlyphRecognizer, load
     from glyphwise.recognition.reading import read
+    from glyphwise.recognition.segmenting import segment
 
 __version__ = "0.1.0"
 
@@ -24,6 +25,7 @@ __all__ = [
     "load",
     "load_dataset",
     "read",
+    "segment",
 ]
 
 # Each name is imported on first use, so that the command line starts at once.
@@ -39,6 +41,7 @@ __getattr__ = lazy_exports(
         "load": "recognition.glyph_recognizer",
         "load_dataset": "datasets",
         "read": "recognition.reading",
+        "segment": "recognition.segmenting",
     },
 )
 __dir__ = __all__.copy

@@ -10,6 +10,9 @@ from glyphwise.modelfile import Part, require
 _USUAL_ODDS, _GUESSED_ODDS = 9.0, 5.0
 # With one sample a class, a new glyph leads by about this share of what the sample does.
 _UNSEEN_LEAD = 0.4
+_BENDS = (0.0, 1.0, 2.5)
+# Hard writing alone gets about this share of good labels contradicted.
+_HARD_WRITING = 0.01
 # A best score that rises only so far from a usual runner-up toward a usual winner is as likely
 # to belong to no class.
 _KNOWN_FROM, _KNOWN_STEEPNESS = 0.3, 12.0
@@ -25,25 +28,50 @@ class Calibration(Part, kind="calibration"):
         Scores are multiplied by it before the softmax.
     winner, runner_up : float
         The lower quartile of the best score, and the median of the second.
+    bend : float
+        How much less a difference counts among high scores than among low ones; 0 for no less.
     """
 
     sharpness: float
     winner: float
     runner_up: float
+    bend: float = 0.0
 
     def __post_init__(self) -> None:
         require(0 < self.sharpness < 1e18, "the calibration's sharpness is out of range")
+        require(self.bend == 0 or 0.01 < self.bend < 100, "the calibration's bend is out of range")
         require(-1e18 < self.runner_up < self.winner < 1e18, "the calibration is out of order")
+        require(self.winner - self.runner_up > 1e-9, "the calibration has no range")
 
     @classmethod
     def fit(
-        cls, scores: np.ndarray, targets: np.ndarray, mislabelled: float = 0.0
+        cls, scores: np.ndarray, targets: np.ndarray, contradicted: float = 0.0
     ) -> "Calibration":
-        """Fit to held-out scores, of whose targets the share `mislabelled` may be wrong."""
+        """Fit to held-out scores, in data whose share `contradicted` looks mislabelled."""
+        from scipy.optimize import minimize_scalar
+
         runner_up, lead = _levels(scores)
-        floor = np.log(1e-3 + 2 * mislabelled / scores.shape[1])
-        sharpness = _best_sharpness(scores, targets, _USUAL_ODDS / lead, floor)
-        return cls(sharpness, runner_up + lead, runner_up)
+        # The floor keeps wrong labels from softening every answer.
+        floor = np.log(1e-5 + 3 * max(contradicted - _HARD_WRITING, 0) / scores.shape[1])
+
+        def candidate(log_ratio: float, bend: float) -> "Calibration":
+            return cls(
+                float(_USUAL_ODDS / lead * np.exp(log_ratio)), runner_up + lead, runner_up, bend
+            )
+
+        def loss(log_ratio: float, bend: float) -> float:
+            own = candidate(log_ratio, bend).log_probabilities(scores)[
+                np.arange(len(scores)), targets
+            ]
+            # The prior keeps a few rows that are all right from making every answer certain.
+            return 2 * log_ratio**2 + bend - np.logaddexp(own, floor).sum(dtype=np.float64)
+
+        fits = {
+            bend: minimize_scalar(loss, bounds=(-4, 4), args=(bend,), options={"xatol": 0.01})
+            for bend in _BENDS
+        }
+        bend = min(fits, key=lambda bend: fits[bend].fun)
+        return candidate(fits[bend].x, bend)
 
     @classmethod
     def guess(cls, training_scores: np.ndarray) -> "Calibration":
@@ -53,7 +81,11 @@ class Calibration(Part, kind="calibration"):
         return cls(_GUESSED_ODDS / lead, runner_up + lead, runner_up)
 
     def log_probabilities(self, scores: np.ndarray) -> np.ndarray:
-        return _log_softmax(scores, self.sharpness)
+        if self.bend:
+            unit = (self.winner - self.runner_up) / self.bend
+            scores = unit * np.arcsinh((scores - self.runner_up) / unit)
+        logits = (scores - scores.max(axis=1, keepdims=True)) * self.sharpness
+        return logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
 
     def log_known(self, scores: np.ndarray) -> np.ndarray:
         """Give the log-probability that each row is of any class at all."""
@@ -66,21 +98,3 @@ def _levels(scores: np.ndarray) -> tuple[float, float]:
     ranked = np.partition(scores, -2, axis=1)[:, -2:].astype(np.float64)
     runner_up, winner = float(np.median(ranked[:, 0])), float(np.quantile(ranked[:, 1], 0.25))
     return runner_up, max(winner - runner_up, 1e-6 * max(abs(runner_up), 1))
-
-
-def _log_softmax(scores: np.ndarray, sharpness: float) -> np.ndarray:
-    logits = (scores - scores.max(axis=1, keepdims=True)) * sharpness
-    return logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
-
-
-def _best_sharpness(scores: np.ndarray, targets: np.ndarray, guess: float, floor: float) -> float:
-    from scipy.optimize import minimize_scalar
-
-    def loss(log_ratio: float) -> float:
-        own = _log_softmax(scores, guess * np.exp(log_ratio))[np.arange(len(scores)), targets]
-        # The floor keeps a few wrong labels from softening every answer. The prior keeps a few
-        # rows that are all right from making every answer certain.
-        return 2 * log_ratio**2 - np.logaddexp(own, floor).sum(dtype=np.float64)
-
-    found = minimize_scalar(loss, bounds=(-4, 4), method="bounded", options={"xatol": 0.01})
-    return guess * float(np.exp(found.x))

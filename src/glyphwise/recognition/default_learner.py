@@ -50,15 +50,15 @@ class DefaultLearner:
     ) -> Learnt:
         tiles, targets = samples.tiles, samples.targets
         n_classes = int(targets.max()) + 1
-        strength = float(np.interp(len(among) / n_classes, *_STRENGTH))
+        strata = 2 * (targets + 1) + samples.inherited
+        strength = np.interp(np.bincount(strata)[strata], *_STRENGTH)[:, None, None, None]
 
         def rows_of(
             chosen: np.ndarray, first_copy: int, projection: Predictor | None
         ) -> np.ndarray:
             distortions = np.zeros((len(chosen), 3, 3, 2), np.float32)
-            distortions[first_copy:] = strength * random_distortions(
-                len(chosen) - first_copy, random
-            )
+            copied = chosen[first_copy:]
+            distortions[first_copy:] = strength[copied] * random_distortions(len(copied), random)
 
             def block_rows(block: slice) -> np.ndarray:
                 rows = self.describer(tiles[chosen[block]], distortions[block])

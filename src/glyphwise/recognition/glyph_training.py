@@ -19,7 +19,7 @@ from glyphwise.recognition.holdout import plan_trials
 from glyphwise.recognition.labels import Confusion, count_confusions, encode_labels
 from glyphwise.recognition.learning import Learner, Learnt, Samples, gather_rows
 
-# A held-out sample is suspect when another class is so much likelier, in log-odds.
+# A held-out sample is suspect when the log-probability of its label is this far below zero.
 _SUSPECT_ODDS = 6.0
 # Fewer new samples than this say less about calibration than the earlier model knew.
 _ENOUGH_TO_RECALIBRATE = 500
@@ -101,7 +101,7 @@ def train_glyph_model(
         estimate = Estimate(accuracy, len(tested), samples.groups is not None, untested)
 
     leads = scores[np.arange(len(tested)), truths] - scores.max(axis=1)
-    odd = calibration.sharpness * leads < -_SUSPECT_ODDS
+    odd = calibration.log_probabilities(scores)[np.arange(len(tested)), truths] < -_SUSPECT_ODDS
     doubts = dict(
         zip(tested[odd].tolist(), zip(leads[odd], answers[odd], strict=True), strict=True)
     )
