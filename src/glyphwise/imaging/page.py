@@ -74,8 +74,9 @@ class Ink:
 
     def on_page(self, box: Box) -> Box:
         """Give the place on the page of a box in working pixels."""
-        x0, y0, x1, y1 = (max(value, 0) * self.factor for value in box)
-        return Box(x0, y0, min(x1, self.shape[1]), min(y1, self.shape[0]))
+        (x0, y0, x1, y1), factor, (height, width) = box, self.factor, self.shape
+        right, bottom = min(x1 * factor, width), min(y1 * factor, height)
+        return Box(max(x0, 0) * factor, max(y0, 0) * factor, right, bottom)
 
 
 def find_ink(grey: np.ndarray) -> Ink:
@@ -136,12 +137,12 @@ def _find_pieces(
         grey = cv2.convertScaleAbs(grey, alpha=-0.7, beta=255)
     pieces, paper = _dark_pieces(grey, window, cropped=False)
     pieces = on_sheet(pieces, paper)
-    if rules := find_rules(grey, pieces, find_desk(paper)) if ruled else []:
-        # Lines that the ink never included, such as creases, are not worth a second search.
-        if draw_rules(grey.shape, rules, 0)[pieces.ys, pieces.xs].any():
-            grey = erase_rules(grey, paper, rules)
-            pieces, paper = _dark_pieces(grey, window, cropped=False)
-            pieces = without_remains(on_sheet(pieces, paper), rules, grey.shape)
+    rules = find_rules(grey, pieces, find_desk(paper)) if ruled else []
+    # Lines that the ink never included, such as creases, are not worth a second search.
+    if rules and draw_rules(grey.shape, rules, 0)[pieces.ys, pieces.xs].any():
+        grey = erase_rules(grey, paper, rules)
+        pieces, paper = _dark_pieces(grey, window, cropped=False)
+        pieces = without_remains(on_sheet(pieces, paper), rules, grey.shape)
     pieces = despeckle(without_stray_light(without_edges(pieces, paper), grey))
     if rules:
         return pieces, rules

@@ -19,7 +19,7 @@ from glyphwise.imaging.tracing import Trace, trace_lines
 # A rule is this many times as long as it is wide.
 _SLENDER = 20
 # In glyph heights.
-_LONE_RULE, _MESH_RULE, _BARE_STRETCH = 4.0, 2.5, 1.5
+_LONE_RULE, _MESH_RULE, _BARE_STRETCH, _RULING = 4.0, 2.5, 2.0, 10.0
 # With no writing to give the scale, fewer long lines than this may be one glyph.
 _FEWEST_ON_A_BLANK = 7
 
@@ -62,7 +62,7 @@ def find_rules(grey: np.ndarray, pieces: Pieces, desk: np.ndarray) -> list[Trace
     traces = trace_lines(grey, desk)
     long = [each for each in traces if each.length > max(60, _SLENDER * each.width)]
     rules = _boxes(traces)
-    if not long:
+    if not _may_be_ruled(long, pieces, grey.shape):
         return rules
     writing = _writing_beside(pieces, long, grey.shape)
     if len(writing):
@@ -84,6 +84,17 @@ def find_rules(grey: np.ndarray, pieces: Pieces, desk: np.ndarray) -> list[Trace
 def by_direction(traces: list[Trace]) -> tuple[list[Trace], list[Trace]]:
     """Give the horizontal lines and the vertical ones."""
     return [each for each in traces if not each.vertical], [e for e in traces if e.vertical]
+
+
+def _may_be_ruled(long: list[Trace], pieces: Pieces, shape: tuple[int, ...]) -> bool:
+    """Settle a plain page quickly: its lines are strokes of glyphs, or creases that left no ink."""
+    if not long or not len(pieces):
+        return bool(long)
+    length, breadth = pieces.axes
+    glyphs = pieces.extent[pieces.strokes & (length < 4 * breadth)]
+    if len(glyphs) > 5 and pieces.extent.max() < _MESH_RULE * np.median(glyphs):
+        return len(long) > 3 and bool(_meshed(long))
+    return True
 
 
 def _writing_beside(pieces: Pieces, lines: list[Trace], shape: tuple[int, ...]) -> Pieces:
@@ -117,22 +128,31 @@ def _lone(lines: list[Trace], writing: Pieces, shape: tuple[int, ...]) -> list[T
     """Keep the very long lines, but no headline and no line that strikes writing out."""
     size, level = writing.glyph_size, ink_level(writing)
     lines = [each for each in lines if each.length > _LONE_RULE * size]
+    lengths = np.array([each.length for each in lines])
     inked = np.zeros(shape, bool)
     inked[writing.ys, writing.xs] = True
-    inside = ~writing.at_border(shape)
 
     def is_rule(line: Trace) -> bool:
-        if line.darkness < 0.45 * level:
+        alike = np.sum(np.abs(lengths / line.length - 1) < 0.15)
+        if line.length > _RULING * size and (alike > 2 or line.darkness < 0.45 * level):
             return True
         image = inked.T if line.vertical else inked
-        along = np.arange(max(int(line.along[0]), 0), min(int(line.along[-1]), image.shape[1]))
-        if len(along) > image.shape[1] - 20 and len(image) > 1.6 * size and inside.any():
+        along = np.arange(max(int(line.along[0]), 0), min(int(line.along[-1]), image.shape[1]), 2)
+        if line.length > image.shape[1] - 20 and (alike > 1 or line.darkness < 0.45 * level):
             return True
         if len(writing) < 2 and line.length < 2 * _LONE_RULE * size:
             return False
-        below = np.clip(line.at(along) + line.width / 2 + 4, 0, len(image) - 1).astype(int)
-        hanging = np.flatnonzero(image[below, along])
-        return np.diff(hanging, prepend=0, append=len(along)).max() > _BARE_STRETCH * size
+        offsets = line.width / 2 + 3 + np.arange(0, 0.8 * size, 2)[:, None]
+        above, below = (
+            image[np.clip(line.at(along) + way * offsets, 0, len(image) - 1).astype(int), along]
+            for way in (-1, 1)
+        )
+        if not line.vertical and above.sum() > 2.5 * below.sum():
+            return True
+        # On a page that lies sideways, letters may hang from either side.
+        hanging = np.flatnonzero((below | (above & line.vertical)).any(axis=0))
+        bare = 2 * np.diff(hanging, prepend=0, append=len(along)).max()
+        return bool(bare > max(_BARE_STRETCH * size, min(0.35 * line.length, 4 * size)))
 
     return list(filter(is_rule, lines))
 
@@ -141,7 +161,7 @@ def _rails(
     doubted: list[Trace], long: list[Trace], traces: list[Trace], size: float
 ) -> list[Trace]:
     """Keep the doubted lines that are joined to another by rungs, as the sides of a comb are."""
-    if not doubted:
+    if not doubted or len(long) < 2:
         return []
     rails = []
     rungs = by_direction(_walls(long, traces, size))[::-1]
@@ -234,16 +254,16 @@ def _boxes(traces: list[Trace]) -> list[Trace]:
     rows, columns = by_direction(sides)
     if min(len(rows), len(columns)) < 6 or len(rows) * len(columns) > 90_000:
         return []
-    crossings = Crossings.of(rows, columns)
-    slack = 4 + np.array([row.width for row in rows])[:, None]
-    corner = np.maximum(np.abs(crossings.short), np.abs(crossings.other_short)) < slack
+    tips = [np.array([each.points[[0, -1]] for each in lines]) for lines in (rows, columns)]
+    apart = np.abs(tips[0][:, None, :, None] - tips[1][:, None]).max(axis=4).min(axis=(2, 3))
+    corner = apart < 4 + np.array([row.width for row in rows])[:, None]
     shared = corner.astype(np.float32) @ corner.T.astype(np.float32)
     boxes, sizes = [], []
     for top, bottom in np.argwhere(np.triu(shared == 2, 1)).tolist():
         left, right = np.flatnonzero(corner[top] & corner[bottom])
         boxes.append((rows[top], rows[bottom], columns[left], columns[right]))
-        at = crossings.at[top, [left, right]], crossings.other_at[[top, bottom], left]
-        sizes.append(np.ptp(at, axis=1))
+        middles = [side.across.mean() for side in boxes[-1]]
+        sizes.append(np.ptp(np.reshape(middles, (2, 2)), axis=1))
     measures = np.reshape(sizes, (-1, 2))
     alike = (np.abs(measures[:, None] - measures) < 0.05 * measures).all(axis=2).sum(axis=1)
     return [side for box, count in zip(boxes, alike, strict=True) if count > 2 for side in box]

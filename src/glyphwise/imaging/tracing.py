@@ -1,6 +1,7 @@
 """Follow the thin, nearly straight lines of a page: its rules, and some strokes of its glyphs."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import ceil, sqrt
 
 import cv2
@@ -38,11 +39,11 @@ class Trace:
     width: float
     darkness: float
 
-    @property
+    @cached_property
     def length(self) -> float:
         return float(self.along[-1] - self.along[0])
 
-    @property
+    @cached_property
     def slope(self) -> float:
         return float(self.across[-1] - self.across[0]) / self.length
 
@@ -53,7 +54,7 @@ class Trace:
 
     def at(self, along: np.ndarray) -> np.ndarray:
         """Give its place across; beyond its ends it goes straight on."""
-        beyond = along - np.clip(along, self.along[0], self.along[-1])
+        beyond = along - np.minimum(np.maximum(along, self.along[0]), self.along[-1])
         return np.interp(along, self.along, self.across) + self.slope * beyond
 
 
@@ -90,7 +91,7 @@ def _trace(image: np.ndarray, desk: np.ndarray, vertical: bool) -> list[Trace]:
     traces = []
     for row in np.argsort(-found[:count, 2], kind="stable")[:_MOST_TRACES].tolist():
         offset, first, length = map(int, found[row, :3])
-        knots = np.linspace(0, length - 1, 2 + length // 12).astype(int)
+        knots = np.arange(2 + length // 12) * (length - 1) // (1 + length // 12)
         across = places[offset + knots].astype(float)
         traces.append(Trace(vertical, knots + float(first), across, *found[row, 3:].tolist()))
     return traces
