@@ -5,6 +5,7 @@ import numpy as np
 
 from glyphwise.imaging.light import square
 from glyphwise.imaging.pieces import Pieces, weighted_quantile
+from glyphwise.imaging.stains import without_stains
 
 # Darkness runs from 0 to 255. Compression alone leaves marks up to about the first level.
 _FAINTEST_TRACE = 7
@@ -35,7 +36,8 @@ def binarise(darkness: np.ndarray, grain: np.ndarray, window: int) -> Pieces:
     kept = pieces.mean(strong) * pieces.area >= np.maximum(2, 0.05 * pieces.area)
     # Among a million pixels of noise, some are strong by chance. None is this clear.
     clear = pieces.mean(strong & (smooth[at] > 3.5 * grain[at])) * pieces.area >= 4
-    return pieces.only(kept & clear.any())
+    pieces = pieces.only(kept & clear.any())
+    return without_stains(pieces, darkness, ink_level(pieces)) if len(pieces) else pieces
 
 
 def ink_level(pieces: Pieces) -> float:
