@@ -18,16 +18,26 @@ class _Chain:
     last: tuple[float, float]
 
 
-def chain_boxes(boxes: np.ndarray, glyph_size: float) -> list[list[int]]:
+def chain_boxes(
+    boxes: np.ndarray, glyph_size: float, homes: np.ndarray | None = None
+) -> list[list[int]]:
     """Group the boxes of glyphs or words into lines.
 
     Close neighbours are chained first. The runs that result know their own band well enough to
-    be joined across gaps of any width, even where the line has drifted.
+    be joined across gaps of any width, even where the line has drifted. Boxes that share one of
+    `homes`, other than -1, start as one run.
     """
     chains = []
-    for index, (x0, y0, x1, y1) in enumerate(boxes.tolist()):
+    runs: dict[int, _Chain] = {}
+    for index in np.argsort(boxes[:, 0], kind="stable").tolist():
+        x0, y0, x1, y1 = boxes[index].tolist()
         band = (y0 + y1) / 2, max(y1 - y0, 0.8 * glyph_size)
-        chains.append(_Chain([index], x0, x1, band, band))
+        chain, home = _Chain([index], x0, x1, band, band), -1 if homes is None else homes[index]
+        if home >= 0 and home in runs:
+            _extend(runs[home], chain)
+        else:
+            chains.append(chain)
+            runs[home] = chain
     for reach, drift in ((1.5, 0.45), (inf, 0.6), (inf, 0.9)):
         chains = _join(chains, glyph_size, reach * glyph_size, drift)
     return [chain.members for chain in _absorb(chains, boxes, glyph_size)]

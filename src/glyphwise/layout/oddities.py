@@ -8,6 +8,7 @@ from glyphwise.layout.lines import Layout
 
 _FAINT_ON_AVERAGE = 35
 _TINY = 14  # Working pixels.
+_LONG_LINE = 15  # Glyph heights.
 
 
 def count_oddities(ink: Ink, layout: Layout) -> list[int]:
@@ -27,3 +28,19 @@ def count_oddities(ink: Ink, layout: Layout) -> list[int]:
         odd_size = not max(0.4 * pieces.glyph_size, _TINY) < height < 3 * pieces.glyph_size
         counts.append(int(np.sum(shares > 0.6)) + odd_size)
     return counts
+
+
+def find_unwritten(ink: Ink, layout: Layout) -> list[bool]:
+    """Mark the lines that are too odd to pass for writing when no model can vouch for them.
+
+    Among long lines, one of a glyph or two must not be odd at all. The page's main line stays.
+    """
+    oddities = count_oddities(ink, layout)
+    lengths = [np.ptp(line.boxes[:, ::2]) / np.median(line.heights) for line in layout.lines]
+    running_text = sum(length > _LONG_LINE for length in lengths) > 2
+    amounts = [ink.pieces.weight[line.pieces].sum() for line in layout.lines]
+    most = max(amounts, default=0)
+    return [
+        bool(count > (0 if running_text and amount < 0.06 * most else 1) and amount < 0.5 * most)
+        for count, amount in zip(oddities, amounts, strict=True)
+    ]

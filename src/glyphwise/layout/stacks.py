@@ -7,14 +7,16 @@ import numpy as np
 from glyphwise.imaging.pieces import Pieces, weighted_quantile
 
 
-def find_stacks(pieces: Pieces) -> np.ndarray:
+def find_stacks(pieces: Pieces, homes: np.ndarray, largest: float) -> np.ndarray:
     """Give each piece the number of its stack, counted from zero without gaps.
 
     The closest pairs join first, for as long as the stack is no larger than a glyph can be.
-    That keeps the glyphs of neighbouring lines apart, however close they come.
+    That keeps the glyphs of neighbouring lines apart, however close they come. So do `homes`,
+    which give each piece its line where that is known, and else -1. A usual glyph is taken
+    to be no taller than `largest`.
     """
-    size = _unbroken_size(pieces)
-    stacks = _Stacking(pieces)
+    size = min(_unbroken_size(pieces), largest)
+    stacks = _Stacking(pieces, homes)
     stacks.join(
         _neighbours(pieces, pieces.xs, pieces.ys, 0.15 * size),
         lambda width, height, _: width <= 1.3 * size and height <= 1.45 * size,
@@ -38,17 +40,22 @@ def _unbroken_size(pieces: Pieces) -> float:
 
 
 class _Stacking:
-    def __init__(self, pieces: Pieces) -> None:
+    def __init__(self, pieces: Pieces, homes: np.ndarray | None = None) -> None:
         self.parents, self.boxes = list(range(len(pieces))), pieces.boxes.tolist()
+        self.homes = [-1] * len(pieces) if homes is None else homes.tolist()
 
     def join(self, pairs: list[list[int]], fits: Callable[[int, int, int], bool]) -> None:
         """Join each pair if it `fits`, by its width, its height and the lesser of its heights."""
         for pair in pairs:
             one, other = map(self._root, pair)
+            low, home = sorted((self.homes[one], self.homes[other]))
+            if 0 <= low < home:
+                continue
             a, b = self.boxes[one], self.boxes[other]
             x0, y0, x1, y1 = min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
             if fits(x1 - x0, y1 - y0, min(a[3] - a[1], b[3] - b[1])):
                 self.parents[other], self.boxes[one] = one, [x0, y0, x1, y1]
+                self.homes[one] = home
 
     def roots(self) -> list[int]:
         return [self._root(piece) for piece in range(len(self.parents))]
