@@ -1,31 +1,44 @@
 """Build the bundled models from the training splits of public data.
 
-Run `python scripts/build_models.py DATA`, where DATA holds glyphs/mnist.npz and its neighbours.
+Run `python scripts/build_models.py DATA FONTS`, where DATA holds glyphs/mnist.npz and its
+neighbours, and FONTS (such as /usr/share/fonts) holds the fonts that bundled/fonts.py names.
+The judge is trained with PyTorch.
 """
 
 import sys
 from dataclasses import replace
 from pathlib import Path
+from string import ascii_letters, digits
 
 import numpy as np
-from bundled import digits
+from bundled import glyphs, judging, lines, shapes
 
-import glyphwise as gw
 from glyphwise.modelfile import save_part
+from glyphwise.recognition.judge import JUDGE, Judge
 from glyphwise.recognition.loading import BUNDLED
 
-SOURCES = {"digits": digits}
+DATA = "NIST's sets, USPS, Chars74K, CHoiCe and fonts, with drawn glyphs and composed lines"
+# The labels besides the marks, the most samples from one source, and how many are redrawn.
+MODELS = {"digits": (digits, 60_000, 12_000), "latin": (digits + ascii_letters, 3500, 4000)}
+LINES, EPOCHS = 30_000, 6
 
 
-def build(name: str, data: Path) -> None:
-    source = SOURCES[name]
-    images, labels, writers, non_glyphs = source.samples(data / "glyphs", np.random.default_rng(0))
-    model = gw.GlyphRecognizer().fit(images, labels, writers, non_glyphs=non_glyphs).model_
-    card = replace(model.card, data=source.DATA, credit=source.CREDIT)
-    save_part(replace(model, card=card), BUNDLED / f"{name}.gw")
-    print(f"{name}: {card.estimate}")
+def build_model(name, sources):
+    model = shapes.train(sources, *MODELS[name], np.random.default_rng(0))
+    return replace(model, card=replace(model.card, data=DATA, credit=glyphs.CREDIT))
+
+
+def build(data: Path, fonts: Path) -> None:
+    rng = np.random.default_rng(0)
+    sources, cards = glyphs.gather(data / "glyphs", fonts, rng), []
+    for name in MODELS:
+        model = build_model(name, sources)
+        save_part(model, BUNDLED / f"{name}.gw")
+        cards.append(model.card)
+        print(f"{name}: {model.card.estimate}")
+    network = judging.train(*judging.examples(lines.Scribe(sources, rng), LINES), EPOCHS)
+    save_part(Judge(judging.LABELS, network, tuple(cards)), JUDGE)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[2:] or SOURCES:
-        build(name, Path(sys.argv[1]))
+    build(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -13,11 +13,17 @@ def random_numbers(rng, lines, words=3):
     return "\n".join(" ".join(number() for _ in range(words)) for _ in range(lines))
 
 
+def random_amount(rng):
+    """Make up a number with a mark, such as 3.5, -7, 4/10, 12:30 or 12,50."""
+    form = rng.choice(["{0}.{1}", "-{0}", "+{1}", "{1}/{2}", "{0}:{2}", "{0},{2}"])
+    return form.format(rng.integers(1, 25), rng.integers(0, 10), rng.integers(10, 60))
+
+
 def write(text, samples, rng, *, height=48, gap=0.3, leading=1.9, indent=0.0, thinning=0.0):
     """Write `text` in black on white with glyphs drawn from `samples`: (ink-high images, labels).
 
     Lengths are in glyph heights. A `gap` of None pushes neighbours together until they touch.
-    `thinning` narrows each side of a stroke. Points and dashes that have no samples are drawn.
+    `thinning` narrows each side of a stroke. Marks that have no samples are drawn.
     """
     images, labels = samples
     rows = text.split("\n")
@@ -71,14 +77,18 @@ def _thinned(glyph, pixels):
 
 def _mark(character, height):
     pen = max(2, round(0.12 * height))
-    ends = {
-        ".": [(0.1, 0.92), (0.1, 0.93)],
-        ",": [(0.18, 0.9), (0.1, 1.1)],
-        "-": [(0.1, 0.5), (0.5, 0.48)],
+    strokes = {
+        ".": [(0.1, 0.92, 0.1, 0.93)],
+        ",": [(0.18, 0.9, 0.1, 1.1)],
+        "-": [(0.1, 0.5, 0.5, 0.48)],
+        "+": [(0.1, 0.5, 0.66, 0.5), (0.39, 0.22, 0.37, 0.78)],
+        "/": [(0.62, -0.05, 0.1, 1.05)],
+        ":": [(0.12, 0.3, 0.12, 0.31), (0.1, 0.8, 0.1, 0.81)],
     }[character]
     canvas = np.zeros((round(1.4 * height), height), np.uint8)
-    start, end = ((round(x * height), round((y + 0.2) * height)) for x, y in ends)
-    cv2.line(canvas, start, end, 255, pen, cv2.LINE_AA)
+    for stroke in strokes:
+        x0, y0, x1, y1 = (round(each) for each in height * np.add(stroke, (0, 0.2, 0, 0.2)))
+        cv2.line(canvas, (x0, y0), (x1, y1), 255, pen, cv2.LINE_AA)
     return canvas[:, canvas.any(axis=0)]
 
 

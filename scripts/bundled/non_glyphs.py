@@ -2,18 +2,7 @@
 
 import numpy as np
 
-from bundled.pen import SIZE, crop, draw
-
-
-def side_by_side(left, right, rng):
-    """Set two glyphs from just overlapping to just apart."""
-    start = max(left.shape[1] + int(SIZE * rng.uniform(-0.1, 0.2)), left.shape[1] // 2 + 3)
-    pair = np.zeros((SIZE + 40, max(left.shape[1], start + right.shape[1])), np.uint8)
-    for glyph, x in ((left, 0), (right, start)):
-        top = (len(pair) - len(glyph)) // 2 + rng.integers(-4, 5)
-        place = pair[top : top + len(glyph), x : x + glyph.shape[1]]
-        np.maximum(place, glyph, out=place)
-    return crop(pair)
+from bundled.pen import draw
 
 
 def scribble(rng):
@@ -22,7 +11,14 @@ def scribble(rng):
 
 
 def crossed_out(glyph, rng):
-    strokes = ["0,0 10,10; 10,0 0,10", "0,2 10,1; 10,1 0,5; 0,5 10,4; 10,4 0,9; 0,9 10,8"]
+    strokes = [
+        "0,0 10,10; 10,0 0,10",
+        "0,2 10,1; 10,1 0,5; 0,5 10,4; 10,4 0,9; 0,9 10,8",
+        "0,4 12,3; 0,7 12,6",
+        "0,8 7,0; 2,10 10,1",
+        "0,9 3,0; 3,0 3,10; 3,10 7,0; 7,0 7,10; 7,10 10,1",
+        "0,10 11,0",
+    ]
     cross = draw(rng.choice(strokes), rng, wobble=0.07)
     shape = np.maximum(cross.shape, glyph.shape)
 

@@ -7,12 +7,17 @@ from scipy.interpolate import make_interp_spline
 from glyphwise.imaging.thinning import skeletons
 from glyphwise.imaging.tiles import ink_tiles
 
-SIZE = 64
+SIZE, MARGIN = 64, 6
 
 
 def crop(ink):
     x, y, width, height = cv2.boundingRect(ink)
     return ink[y : y + height, x : x + width]
+
+
+def with_margins(inks):
+    """A margin keeps the polarity of a tightly drawn shape plain."""
+    return [np.pad(ink, SIZE // 8) for ink in inks]
 
 
 def enlarge(images):
@@ -26,17 +31,26 @@ def enlarge(images):
     return glyphs
 
 
+def trace(glyphs):
+    """Give each pixel's distance from the middle of a stroke, for the glyphs of `enlarge`.
+
+    Each map is its glyph's size with MARGIN all round.
+    """
+    side = SIZE + 2 * MARGIN
+    frames = np.zeros((len(glyphs), side, side), bool)
+    for frame, glyph in zip(frames, glyphs, strict=True):
+        frame[MARGIN:, MARGIN:][: len(glyph), : glyph.shape[1]] = glyph > 127
+    maps = []
+    for skeleton, glyph in zip(skeletons(frames), glyphs, strict=True):
+        height, width = np.add(glyph.shape, 2 * MARGIN)
+        paper = np.ascontiguousarray(~skeleton[:height, :width]).view(np.uint8)
+        maps.append(cv2.GaussianBlur(cv2.distanceTransform(paper, cv2.DIST_L2, 5), (0, 0), 0.7))
+    return maps
+
+
 def with_fine_pen(glyphs, rng):
     """Trace the glyphs of `enlarge` with a ballpoint, whose pressure varies."""
-    frames = np.zeros((len(glyphs), SIZE + 8, SIZE + 8), bool)
-    for frame, glyph in zip(frames, glyphs, strict=True):
-        frame[4 : 4 + glyph.shape[0], 4 : 4 + glyph.shape[1]] = glyph > 127
-    traced = []
-    for skeleton in skeletons(frames):
-        distance = cv2.distanceTransform((~skeleton).view(np.uint8), cv2.DIST_L2, 5)
-        ink = np.clip(rng.uniform(1.0, 3.2) - cv2.GaussianBlur(distance, (0, 0), 0.7), 0, 1)
-        traced.append(_pressed(ink, rng))
-    return traced
+    return [_pressed(np.clip(rng.uniform(1, 3.2) - away, 0, 1), rng) for away in trace(glyphs)]
 
 
 def draw(path, rng, wobble=0.025):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from glyphwise.document import Box
 from glyphwise.recognition.lattice import Arc, Lattice
-from glyphwise.recognition.search import best_path
+from glyphwise.recognition.search import Search
 
 
 def arc(start, end, label, probability, anchor=None, trust=1.0):
@@ -15,7 +15,7 @@ def arc(start, end, label, probability, anchor=None, trust=1.0):
 
 
 def reading(length, *arcs):
-    path = best_path(Lattice(length, arcs))
+    path = Search(Lattice(length, arcs)).path
     return [step.arc.label for step in path], [step.confidence for step in path]
 
 
@@ -59,7 +59,7 @@ def test_the_search_agrees_with_listing_every_path(data, length):
     paths = every_path(arcs, 0, length)
     weights = [exp(sum(each.log_probability for each in path)) for path in paths]
 
-    steps = best_path(Lattice(length, tuple(arcs)))
+    steps = Search(Lattice(length, tuple(arcs))).path
 
     assert exp(sum(step.arc.log_probability for step in steps)) == pytest.approx(max(weights))
     for found, confidence in steps:

@@ -14,7 +14,7 @@ from glyphwise.layout.parts import Parts
 
 # Past these odds the question is settled without asking the model.
 _SURELY_JOINED, _SURELY_APART = -6.0, 7.0
-_MOST_OPEN_PLACES = 10
+_MOST_OPEN_PLACES = 16
 
 
 class Hand(NamedTuple):
@@ -65,7 +65,7 @@ def parting_odds(parts: Parts, marks: np.ndarray, hand: Hand) -> np.ndarray:
     at_gap = np.where(marks[1:] != marks[:-1], np.maximum(at_gap, beside_mark), at_gap)
     overlap = np.maximum(-parts.gaps, 0)
     at_cut = -0.9 - 0.3 * np.minimum(parts.severed, 3) - 1.2 * hand.gap - 5 * overlap
-    return np.where(parts.severed > 0, at_cut, at_gap)
+    return np.where(parts.severed > 0, np.maximum(at_cut, _SURELY_JOINED + 0.5), at_gap)
 
 
 def find_candidates(parts: Parts, odds: np.ndarray, hand: Hand) -> Iterator[Candidate]:
@@ -81,7 +81,7 @@ def find_candidates(parts: Parts, odds: np.ndarray, hand: Hand) -> Iterator[Cand
             x0, y0 = min(x0, low[last][0]), min(y0, low[last][1])
             x1, y1 = max(x1, high[last][0]), max(y1, high[last][1])
             end, width = nodes[last + 1], (x1 - x0) / unit
-            if last > first and width > 3.2 * hand.width:
+            if last > first and width > 2.4 * hand.width:
                 break
             parting = after[end - 1]
             yield Candidate(start, end, held + min(parting, 0), width, (y1 - y0) / unit)

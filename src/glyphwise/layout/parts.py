@@ -9,7 +9,7 @@ from glyphwise.imaging.skew import level
 from glyphwise.layout.cuts import find_cuts
 from glyphwise.layout.lines import InkLine
 
-_STEEPEST_SLANT = 0.6
+_USUAL_SLANT, _STEEPEST_SLANT = -0.12, 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +30,8 @@ class Parts:
         The ink that must be cut to part the line there, in widths of the pen.
     origins : ndarray of int, shape (n,)
         The piece that each part is, or is a slice of, numbered along the line.
+    slant : float
+        The writing's usual step to the right for each step down a stroke.
     """
 
     pieces: Pieces
@@ -39,6 +41,7 @@ class Parts:
     gaps: np.ndarray
     severed: np.ndarray
     origins: np.ndarray
+    slant: float
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -54,7 +57,8 @@ def find_parts(page: Pieces, line: InkLine, skew: float) -> Parts:
     pixels = page.pixels_of(line.pieces)
     whole = page.regrouped(pixels, np.repeat(np.arange(len(line.pieces)), page.area[line.pieces]))
     along, across = level(whole.xs, whole.ys, skew)
-    upright = along - _slant(whole, along, across) * (across - line.middles[whole.owners])
+    slant = _slant(whole, along, across, line.heights)
+    upright = along - slant * (across - line.middles[whole.owners])
 
     owners, crossed = _slices(whole, upright, across, line.heights)
 
@@ -69,7 +73,7 @@ def find_parts(page: Pieces, line: InkLine, skew: float) -> Parts:
         severed[latest.get(origin, part) : part] += crossed[part] / whole.thickness[origin]
         latest[origin] = part
     return Parts(
-        pieces, boxes, line.middles[origins], heights, gaps / heights[1:], severed, origins
+        pieces, boxes, line.middles[origins], heights, gaps / heights[1:], severed, origins, slant
     )
 
 
@@ -79,28 +83,38 @@ def _slices(
     """Give each pixel its part, counted from the left, and each part the ink cut on its left."""
     owners = np.empty(len(upright), int)
     crossed: list[float] = []
+    sliced: list[int] = []
     for piece, height in enumerate(heights.tolist()):
         own = whole.pixels(piece)
         owners[own] = len(crossed)
         crossed.append(0.0)
         if whole.extent[piece] > height / 2:
-            cuts, lengths = find_cuts(upright[own], across[own], height)
-            owners[own] += np.searchsorted(cuts, upright[own])
-            crossed += np.maximum(lengths, 1).tolist()
+            slices, lengths = find_cuts(
+                upright[own], across[own], whole.darkness[own], height, whole.thickness[piece]
+            )
+            owners[own] += slices
+            crossed += np.maximum(lengths, 0.1).tolist()
+        sliced += [piece] * (len(crossed) - len(sliced))
     area = np.bincount(owners)
     present = np.flatnonzero(area)
     centres = np.bincount(owners, upright)[present] / area[present]
+    # The slices of one piece keep their order, however their centres lie.
+    apart = np.array(sliced)[present] * (np.ptp(centres) + 1)
+    centres = np.maximum.accumulate(centres + apart) - apart + 1e-6 * np.arange(len(present))
     order = present[np.argsort(centres, kind="stable")]
     ranks = np.empty(len(area), int)
     ranks[order] = np.arange(len(order))
     return ranks[owners], np.array(crossed)[order]
 
 
-def _slant(pieces: Pieces, along: np.ndarray, across: np.ndarray) -> float:
+def _slant(pieces: Pieces, along: np.ndarray, across: np.ndarray, heights: np.ndarray) -> float:
     """Give the usual step to the right for each step down a stroke."""
     down = across - pieces.mean(across)[pieces.owners]
     tallness = pieces.mean(down * down) + 1
-    slant = weighted_quantile(pieces.mean(down * along) / tallness, np.sqrt(tallness), 0.5)
+    # The moments of several glyphs that touch say nothing of their strokes.
+    single = pieces.extent < 1.4 * heights
+    slants = np.where(single, pieces.mean(down * along) / tallness, _USUAL_SLANT)
+    slant = weighted_quantile(slants, np.sqrt(tallness), 0.5)
     return float(np.clip(slant, -_STEEPEST_SLANT, _STEEPEST_SLANT))
 
 

@@ -1,8 +1,6 @@
 """Fill the lattices of a page with a glyph model's readings of every candidate."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Iterator
 from math import exp, expm1, inf, log
 from unicodedata import category
 
@@ -10,22 +8,15 @@ import numpy as np
 
 from glyphwise.document import UNREADABLE
 from glyphwise.imaging.page import Ink
-from glyphwise.layout.candidates import (
-    Candidate,
-    Hand,
-    find_candidates,
-    measure_hand,
-    parting_odds,
-    size_prior,
-)
+from glyphwise.layout.candidates import Candidate, size_prior
 from glyphwise.layout.lines import Layout
-from glyphwise.layout.marks import find_dust, find_marks
-from glyphwise.layout.parts import Parts, find_parts
 from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.lattice import Arc, Lattice
+from glyphwise.recognition.judge import judge_for
+from glyphwise.recognition.judged_arcs import judged_lattices
+from glyphwise.recognition.lattice import Lattice
+from glyphwise.recognition.runs import Option, Runs, read_runs
 
-_PIXELS_AT_ONCE, _CROPS_AT_ONCE = 1 << 24, 2048
-_LABELS_A_CANDIDATE = 5
+_LABELS_A_CANDIDATE = 10
 _BEAM = 9.0
 # A model is sure of most whole glyphs, and fairly sure of many halves and pairs. So what tells
 # them apart is how far the log-odds of a reading fall short of these.
@@ -35,73 +26,47 @@ _WORTH_OF_ODDS = 0.6
 _UNKNOWN_MARK, _PASSED_OVER, _DUST, _SWALLOWED_MARK = -3.0, -2.7, -0.3, -3.6
 
 Reading = dict[str, float]
-Option = tuple[str | None, float, float]  # An arc's label, log-probability and trust.
 
 
 def glyph_lattices(ink: Ink, layout: Layout, model: GlyphModel) -> Iterator[Lattice]:
     """Give a lattice for each line. Its nodes are the places between the line's parts."""
-    parts = [find_parts(ink.pieces, line, layout.skew) for line in layout.lines]
-    hand = measure_hand(parts)
-    lines = [_Line(replace(ink, pieces=each.pieces), each, hand) for each in parts]
-    crops = (
-        line.ink.crop(range(candidate.start, candidate.end), layout.skew)
-        for line in lines
-        for candidate in line.candidates
+    if judge := judge_for(model):
+        return judged_lattices(ink, layout, model, judge)
+    sure = -exp(-_WHOLE_GLYPH_ODDS)
+    lines = read_runs(
+        ink, layout, lambda crops, _: model.log_evidence(crops), lambda rows: rows.max(1) > sure
     )
-    readings = _readings(crops, model)
-    for line in lines:
-        yield line.lattice(list(islice(readings, len(line.candidates))))
-
-
-def _readings(crops: Iterator[np.ndarray], model: GlyphModel) -> Iterator[Reading]:
-    """Give each crop's likeliest labels, the best first, with their log-probabilities."""
-    while batch := _next_batch(crops):
-        evidence = model.log_evidence(batch)
-        best = np.argsort(-evidence, axis=1)[:, :_LABELS_A_CANDIDATE]
-        values = np.take_along_axis(evidence, best, axis=1)
-        for classes, row in zip(best.tolist(), values.tolist(), strict=True):
-            pairs = zip(classes, row, strict=True)
-            yield {model.labels[index]: value for index, value in pairs if value >= row[0] - _BEAM}
-
-
-def _next_batch(crops: Iterator[np.ndarray]) -> list[np.ndarray]:
-    batch, pixels = [], 0
-    for crop in islice(crops, _CROPS_AT_ONCE):
-        batch.append(crop)
-        pixels += crop.size
-        if pixels > _PIXELS_AT_ONCE:
-            break
-    return batch
+    return (_Line(runs, model.labels).lattice() for runs in lines)
 
 
 class _Line:
-    def __init__(self, ink: Ink, parts: Parts, hand: Hand) -> None:
-        self.ink, self.parts, self.hand = ink, parts, hand
-        dust = find_dust(parts)
-        marks = find_marks(parts, dust)
-        self.candidates = list(find_candidates(parts, parting_odds(parts, marks, hand), hand))
-        self.dust, self.marks = dust.tolist(), marks.tolist()
-        self.cuts = [False, *(parts.severed > 0).tolist(), False]
+    """Weighs runs for a model that has seen only whole glyphs, by rules about size and gaps."""
 
-    def lattice(self, readings: Sequence[Reading]) -> Lattice:
-        by_span = dict(zip((each[:2] for each in self.candidates), readings, strict=True))
-        area = np.append(0, np.cumsum(self.parts.pieces.area))
-        arcs = []
-        for candidate in self.candidates:
-            start, end, joining = candidate[:3]
-            box = self.ink.box(range(start, end))
-            anchor = int(area.searchsorted((area[start] + area[end]) / 2)) - 1
-            if any(self.marks[start:end]):  # With a mark or without it are two readings.
-                anchor = self.marks.index(True, start)
-            arcs += [
-                Arc(start, end, label, joining + value, box, anchor, trust)
-                for label, value, trust in self._options(candidate, by_span)
+    def __init__(self, runs: Runs, labels: tuple[str, ...]) -> None:
+        self.runs, self.hand = runs, runs.hand
+        self.dust, self.marks, self.cuts = (a.tolist() for a in (runs.dust, runs.marks, runs.cuts))
+        evidence = np.array(list(runs.rows.values()))
+        best = np.argsort(-evidence, axis=1)[:, :_LABELS_A_CANDIDATE]
+        values = np.take_along_axis(evidence, best, axis=1).tolist()
+        self.readings = {
+            run[:2]: {labels[i]: v for i, v in zip(top, row, strict=True) if v >= row[0] - _BEAM}
+            for run, top, row in zip(runs.rows, best.tolist(), values, strict=True)
+        }
+
+    def lattice(self) -> Lattice:
+        options = [
+            [
+                Option(label, run.joining + value, trust)
+                for label, value, trust in self._options(run, self.readings)
             ]
-        return Lattice(len(self.parts), tuple(arcs))
+            for run in self.runs.rows
+        ]
+        best = [max(option.log_probability for option in each) for each in options]
+        return self.runs.lattice(best, lambda number, _: iter(options[number]))
 
     def _options(
         self, candidate: Candidate, readings: dict[tuple[int, int], Reading]
-    ) -> Iterator[Option]:
+    ) -> Iterator[tuple[str | None, float, float]]:
         start, end = candidate[:2]
         reading, marks = readings[start, end], self.marks[start:end]
         best, cut = max(reading.values()), self.cuts[start] or self.cuts[end]

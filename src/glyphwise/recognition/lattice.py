@@ -1,6 +1,7 @@
 """Every way to read one line, as a graph that any recogniser can fill."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from glyphwise.document import Box
 
@@ -20,8 +21,8 @@ class Arc:
     box : Box
         The ink, on the page.
     anchor : int
-        The step, from `start` to `end - 1`, that holds the bulk of the ink. Arcs with the same
-        anchor and label are one reading, with or without some crumb, and share their confidence.
+        The step, from `start` to `end - 1`, that holds the bulk of the ink. Arcs with one label
+        that hold each other's anchors are one reading, and share their confidence.
     trust : float
         The probability that the ink is something that the recogniser knows at all. It scales
         the confidence, so that the best of several poor guesses does not look certain.
@@ -35,6 +36,14 @@ class Arc:
     anchor: int
     trust: float = 1.0
 
+    def moved(self, by: int) -> "Arc":
+        return replace(self, start=self.start + by, end=self.end + by, anchor=self.anchor + by)
+
+    def mirrored(self, length: int) -> "Arc":
+        """Count the nodes of a lattice of this length from its other end."""
+        start, end, anchor = length - self.end, length - self.start, length - 1 - self.anchor
+        return replace(self, start=start, end=end, anchor=anchor)
+
 
 @dataclass(frozen=True, slots=True)
 class Lattice:
@@ -42,3 +51,12 @@ class Lattice:
 
     length: int
     arcs: tuple[Arc, ...]
+
+    @classmethod
+    def joined(cls, lattices: Sequence["Lattice"]) -> "Lattice":
+        """Put lattices end to end."""
+        length, arcs = lattices[0].length, list(lattices[0].arcs)
+        for lattice in lattices[1:]:
+            arcs += [arc.moved(length) for arc in lattice.arcs]
+            length += lattice.length
+        return cls(length, tuple(arcs))

@@ -8,22 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphwise.document import DOUBT_BELOW, UNREADABLE, Box, Glyph, Line
+from glyphwise.document import DOUBT_BELOW, UNREADABLE, Box, Glyph, Line, Word
 from glyphwise.imaging.page import Ink
 from glyphwise.layout.cell_lines import find_cell_lines
 from glyphwise.layout.direction import in_reading_order
 from glyphwise.layout.lines import Layout
 from glyphwise.layout.oddities import count_oddities
-from glyphwise.layout.words import find_words
+from glyphwise.layout.words import space_odds
+from glyphwise.recognition.decoding import Draft, Reading, decode
 from glyphwise.recognition.glyph_arcs import glyph_lattices
 from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.language import Constraints
 from glyphwise.recognition.read_options import ReadOptions
-from glyphwise.recognition.search import Step, best_path
+from glyphwise.recognition.search import Search, Step
 
 __all__ = ["ReadOptions", "Writing", "read_cells", "read_lines"]
 
 # The less a line looks like writing, the surer the model must be of it. Else it is left unread.
 _LEAST_CONFIDENCE = (0.0, 0.55, 0.8, 0.99, 0.99)
+_MARKS = frozenset(".,-/:")
 
 
 class Writing(NamedTuple):
@@ -35,7 +38,15 @@ class Writing(NamedTuple):
 
 def read_lines(ink: Ink, layout: Layout, model: GlyphModel, options: ReadOptions) -> Writing:
     """Read the lines of a layout. Its strays, and lines that are no writing, are left unread."""
-    lines, unread = _joined(_read_each(ink, layout, model, options, count_oddities(ink, layout)))
+    readings = _read_groups(ink, layout, [1] * len(layout.lines), model, options)
+    lines, unread = _joined(
+        [
+            _writing(path, options.reject)
+            if _is_writing(free, oddities)
+            else Writing((), (Box.around(step.arc.box for step in path),))
+            for (free, path), oddities in zip(readings, count_oddities(ink, layout), strict=True)
+        ]
+    )
     return Writing(lines, (*(ink.box(stray) for stray in layout.strays), *unread))
 
 
@@ -53,34 +64,57 @@ def read_cells(
     """
     by_cell = find_cell_lines(ink.pieces, cells, skew)
     layout = Layout(tuple(line for lines in by_cell for line in lines), skew)
-    read = iter(_read_each(ink, layout, model, options, [0] * len(layout.lines)))
+    readings = _read_groups(ink, layout, [len(lines) for lines in by_cell], model, options)
+    read = (_writing(path, options.reject) for _, path in readings)
     return [_joined(list(islice(read, len(lines)))) for lines in by_cell]
 
 
-def _read_each(
-    ink: Ink, layout: Layout, model: GlyphModel, options: ReadOptions, oddities: Sequence[int]
-) -> list[Writing]:
-    results, paths = [], {}
-    for number, lattice in enumerate(glyph_lattices(ink, layout, model)):
-        path = best_path(lattice)
-        confidences = [step.confidence for step in path if step.arc.label]
-        results.append(Writing((), _unread(path)))
-        if confidences and np.mean(confidences) < _LEAST_CONFIDENCE[oddities[number]]:
-            results[number] = Writing((), (Box.around(step.arc.box for step in path),))
-        elif confidences:
-            paths[number] = path
-    glyphs = [
-        [Glyph(arc.label, arc.box, sure) for arc, sure in path if arc.label]
-        for path in paths.values()
+def _read_groups(
+    ink: Ink, layout: Layout, sizes: Sequence[int], model: GlyphModel, options: ReadOptions
+) -> list[Reading]:
+    """Read each line. So many lines in turn are one text to the constraints."""
+    alphabet = options.allowed(model.labels)
+    lattices = list(glyph_lattices(ink, layout, model))
+    firsts = [Search(lattice).path for lattice in lattices]
+    glyphs = [[step.arc for step in path if step.arc.label] for path in firsts]
+    odds = space_odds([[arc.box for arc in arcs] for arcs in glyphs], layout.skew)
+    drafts = (
+        Draft(lattice, path, {arc.start: o for arc, o in zip(arcs[1:], gaps, strict=True)})
+        for lattice, path, arcs, gaps in zip(lattices, firsts, glyphs, odds, strict=True)
+    )
+    return [
+        reading
+        for size in filter(None, sizes)
+        for reading in decode(
+            list(islice(drafts, size)),
+            Constraints(options, alphabet) if options.constrains else None,
+        )
     ]
-    for (number, path), words in zip(paths.items(), find_words(glyphs, layout.skew), strict=True):
-        words = [
-            replace(word, glyphs=tuple(_judged(each, options.reject or 0) for each in word.glyphs))
-            for word in in_reading_order(words)
-        ]
-        line = Line(tuple(words), prod(step.confidence for step in path), _unread(path))
-        results[number] = Writing((line,), ())
-    return results
+
+
+def _writing(path: Sequence[Step], reject: float | None) -> Writing:
+    words: list[list[Glyph]] = [[]]
+    for arc, confidence, spaced in path:
+        if spaced and words[-1]:
+            words.append([])
+        if arc.label:
+            words[-1].append(Glyph(arc.label, arc.box, confidence))
+    unread = tuple(arc.box for arc, sure, _ in path if not arc.label and sure < DOUBT_BELOW)
+    if not words[0]:
+        return Writing((), unread)
+    judged = tuple(
+        Word(tuple(_judged(glyph, reject or 0) for glyph in word.glyphs))
+        for word in in_reading_order([Word(tuple(glyphs)) for glyphs in words if glyphs])
+    )
+    return Writing((Line(judged, prod(step.confidence for step in path), unread),), ())
+
+
+def _is_writing(path: Sequence[Step], oddities: int) -> bool:
+    """Marks with no glyph beside them are more likely scratches."""
+    glyphs = [step for step in path if step.arc.label]
+    if all(step.arc.label in _MARKS for step in glyphs):
+        return not glyphs
+    return bool(np.mean([step.confidence for step in glyphs]) >= _LEAST_CONFIDENCE[oddities])
 
 
 def _joined(writings: Sequence[Writing]) -> Writing:
@@ -92,7 +126,3 @@ def _joined(writings: Sequence[Writing]) -> Writing:
 
 def _judged(glyph: Glyph, reject: float) -> Glyph:
     return replace(glyph, text=UNREADABLE) if glyph.confidence < reject else glyph
-
-
-def _unread(path: Sequence[Step]) -> tuple[Box, ...]:
-    return tuple(arc.box for arc, sure in path if arc.label is None and sure < DOUBT_BELOW)

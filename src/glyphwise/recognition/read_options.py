@@ -1,12 +1,16 @@
 """What a caller may ask of a reading."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, cast
 
 from glyphwise.errors import InputError
+
+_LONGEST_PATTERN, _MOST_UNROLLED = 10_000, 200_000
 
 
 @dataclass(frozen=True)
@@ -42,19 +46,37 @@ class ReadOptions:
         for name, text in (("alphabet", self.alphabet), ("pattern", self.pattern)):
             if text is not None and not (isinstance(text, str) and text.strip()):
                 raise InputError(f"the {name} must be text that is not empty, got {text!r}")
-        if self.pattern is not None:
-            import regex
-
-            try:
-                regex.compile(self.pattern)
-            except regex.error as error:
-                raise InputError(f"the pattern is no regular expression: {error}") from error
+        self.compiled_pattern()
         if self.lexicon is not None:
             object.__setattr__(self, "lexicon", _words(self.lexicon))
 
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The lexicon in sorted order; empty if there is none."""
+        return cast(tuple[str, ...], self.lexicon or ())
+
+    @property
+    def constrains(self) -> bool:
+        return bool(self.alphabet or self.pattern or self.lexicon)
+
+    def compiled_pattern(self) -> Any:
+        """Give the pattern as the `regex` package compiles it, or None."""
+        if self.pattern is None:
+            return None
+        import regex
+
+        if len(self.pattern) > _LONGEST_PATTERN or _unrolled(self.pattern) > _MOST_UNROLLED:
+            raise InputError("the pattern is too large; a long list of words is a lexicon")
+        try:
+            return regex.compile(unicodedata.normalize("NFC", self.pattern))
+        except (regex.error, RecursionError, ValueError, KeyError) as error:
+            raise InputError(f"the pattern is no regular expression: {error}") from error
+
     def check(self, labels: Sequence[str]) -> None:
         """Raise an InputError if a model with these labels cannot meet the options."""
-        self.allowed(labels)
+        characters = set("".join(self.allowed(labels)))
+        if self.words and not any(map(characters.issuperset, self.words)):
+            raise InputError("no word of the lexicon can be spelt with the model's labels")
 
     def allowed(self, labels: Sequence[str]) -> frozenset[str]:
         """Give those of a model's labels that the alphabet holds."""
@@ -69,6 +91,23 @@ class ReadOptions:
             named = " ".join(missing[:10]) + " ..." * (len(missing) > 10)
             raise InputError(f"the alphabet has characters that the model cannot read: {named}")
         return frozenset(wanted)
+
+
+def _unrolled(pattern: str) -> int:
+    """Estimate a pattern's size once its counted repeats are written out, as compiling does."""
+    groups, last = [0], 0
+    for token in re.finditer(
+        r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\s*(\d{1,99})[\d,\s]*\}|\S", pattern
+    ):
+        if token[0] == "(":
+            groups.append(0)
+        elif token[1]:
+            groups[-1] += last * int(token[1])
+            last *= max(int(token[1]), 1)
+        else:
+            last = groups.pop() if token[0] == ")" and len(groups) > 1 else 1
+            groups[-1] += last
+    return sum(groups)
 
 
 def _words(lexicon: Iterable[str] | str | os.PathLike[str]) -> tuple[str, ...]:
