@@ -47,7 +47,7 @@ MODELS = {
         8,
         {
             "features": SMALL,
-            "classifier": "voting(fusion(rule=agree), fusion(rule=bayes), fusion(rule=borda))",
+            "classifier": "voting(fusion(rule=agree), fusion(rule=bayes), fusion(rule=borda, reject=0.1))",
         },
     ),
 }

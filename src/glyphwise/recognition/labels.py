@@ -10,6 +10,8 @@ import numpy as np
 from glyphwise.errors import InputError
 from glyphwise.recognition.glyph_model import LABEL_TYPES, GlyphModel
 
+MAX_CLASSES = 10_000
+
 _TYPES_BY_DTYPE = {"U": "text", "i": "int", "u": "int", "f": "float", "b": "bool"}
 
 
@@ -51,5 +53,7 @@ def encode_labels(
     names = sorted({*texts, *(base.labels if base else ())}, key=LABEL_TYPES[label_type])
     if len(names) < 2:
         raise InputError(f"there is only one class, {names[0]!r}; a recogniser needs two or more")
+    if len(names) > MAX_CLASSES:
+        raise InputError(f"there are {len(names):,} classes, past the limit of {MAX_CLASSES:,}")
     places = {name: index for index, name in enumerate(names)}
     return tuple(names), label_type, np.array([places[text] for text in texts])[which]
