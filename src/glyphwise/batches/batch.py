@@ -83,6 +83,8 @@ class Batch:
     ) -> None:
         self._reader = Reader(as_model(model), options or ReadOptions())
         self._reader.options.check(self._reader.model.labels)
+        if cluster is not None and ":" not in cluster:
+            raise InputError(f"a scheduler's address looks like tcp://HOST:8786, not {cluster!r}")
         self._cluster, self._on_page, self._on_note = cluster, on_page, on_note
         self._output = Path(output) if isinstance(output, str | os.PathLike) else output
         name = os.fspath(output) if isinstance(output, str | os.PathLike) else ""
