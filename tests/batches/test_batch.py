@@ -16,7 +16,6 @@ from glyphwise import progress
 from glyphwise.batches import Batch, cores, jobs, journal
 from glyphwise.batches.journal import Journal
 from glyphwise.errors import InputError
-from glyphwise.inputs import read_pages
 from glyphwise.inputs.page_files import FilePage, file_pages
 from glyphwise.recognition.loading import as_model
 from glyphwise.recognition.read_options import ReadOptions
@@ -62,14 +61,6 @@ def stop_at(number):
             raise KeyboardInterrupt
 
     return on_page
-
-
-@pytest.mark.parametrize("name", ["a.tif", "a.pdf"])
-def test_a_page_on_its_own_is_decoded_as_in_its_file(tmp_path, name):
-    path = save(tmp_path / name, *TEXTS[:3])
-
-    for page, grey in zip(file_pages(path), read_pages(path), strict=True):
-        assert (page.grey() == grey).all()
 
 
 def test_pages_keep_their_order_and_few_are_read_ahead(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from hashlib import file_digest
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, cast
 
 import numpy as np
 from PIL import Image
@@ -44,10 +44,11 @@ class FilePage:
     """A page that is not decoded yet, so that any thread or process can decode it.
 
     The file is opened anew for each page: PDFium keeps every scan that an open file has shown.
+    `place` is the index of a PDF's page, or where the directory of a TIFF's page begins.
     """
 
     path: Path
-    frame: int = 0
+    place: int = 0
     content: bytes | None = field(default=None, repr=False)
 
     def grey(self) -> np.ndarray:
@@ -68,7 +69,7 @@ class FilePage:
     def portable(self) -> "FilePage":
         """Give the page with its file's bytes, for a machine that does not have the file."""
         with self._stream() as stream:
-            return FilePage(self.path, self.frame, stream.read())
+            return FilePage(self.path, self.place, stream.read())
 
     @contextmanager
     def _stream(self) -> Iterator[BinaryIO]:
@@ -82,18 +83,14 @@ class FilePage:
             raise InputError(f"{self.path}: {error}") from error
 
     def _image(self, stream: BinaryIO) -> Image.Image:
-        image = open_image(stream)
-        if self.frame:
-            with decoding:
-                image.seek(self.frame)
-        return image
+        return open_image(cast(BinaryIO, _TiffFrom(stream, self.place)) if self.place else stream)
 
     def _rendered(self, stream: BinaryIO) -> Picture:
         from glyphwise.inputs.pdf import _render
 
         with _pdf(stream) as document:
-            pixels = _render(document, self.frame)
-            width, height = document.get_page_size(self.frame)
+            pixels = _render(document, self.place)
+            width, height = document.get_page_size(self.place)
         return Picture(pixels, (72 * pixels.shape[1] / width, 72 * pixels.shape[0] / height))
 
 
@@ -104,11 +101,39 @@ def file_pages(path: Path) -> list[FilePage]:
         if _is_pdf(stream):
             with _pdf(stream) as document:
                 check_page_count(len(document))
-                frames = list(range(len(document)))
+                places = list(range(len(document)))
         else:
             image = open_image(stream)
-            frames = _tiff_frames(image) if image.format == "TIFF" else [0]
-    return [FilePage(path, frame, whole.content) for frame in frames]
+            places = list(_directories(image)) if image.format == "TIFF" else [0]
+    return [FilePage(path, place, whole.content) for place in places]
+
+
+def _directories(tiff: Any) -> Iterator[int]:
+    for frame in _tiff_frames(tiff):
+        with decoding:
+            tiff.seek(frame)
+        yield tiff.tag_v2.offset
+
+
+class _TiffFrom:
+    """A TIFF whose header names a later page as its first.
+
+    Pillow would walk through all the pages before it, which over a file is quadratic.
+    """
+
+    def __init__(self, stream: BinaryIO, offset: int) -> None:
+        self._stream, head = stream, stream.read(8)
+        stream.seek(0)
+        size = 8 if 43 in head[2:4] else 4  # 43 is BigTIFF.
+        self._head = head[:size] + offset.to_bytes(size, "little" if head[:2] == b"II" else "big")
+
+    def read(self, size: int = -1) -> bytes:
+        patch = self._head[self._stream.tell() :]
+        data = self._stream.read(size)
+        return patch[: len(data)] + data[len(patch) :]
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
 
 
 def as_picture(image: Image.Image) -> Picture:
