@@ -37,13 +37,18 @@ def put(page, text, centre, samples, rng, **hand):
     np.minimum(place, written[y : y + height, x : x + width], out=place)
 
 
-def table(values, samples, rng, *, cell=(110, 60), stray=3, framed=True, margin=70, **pen):
-    """Draw a table. `cell` is a width and a height; values stray from the middles of cells."""
+def table(
+    values, samples, rng, *, cell=(110, 60), stray=3, framed=True, rows=None, margin=70, **pen
+):
+    """Draw a table. `cell` is a width and a height; values stray from the middles of cells.
+
+    Only the first `rows` of the horizontal rules are drawn.
+    """
     xs = margin + cell[0] * np.arange(len(values[0]) + 1)
     ys = margin + cell[1] * np.arange(len(values) + 1)
     page = np.full((ys[-1] + margin, xs[-1] + margin), 255, np.uint8)
     drawn = slice(None) if framed else slice(1, -1)
-    for y in ys[drawn]:
+    for y in ys[drawn][:rows]:
         rule(page, (xs[0], y), (xs[-1], y), rng, **pen)
     for x in xs[drawn]:
         rule(page, (x, ys[0]), (x, ys[-1]), rng, **pen)

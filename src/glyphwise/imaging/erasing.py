@@ -9,8 +9,8 @@ from glyphwise.imaging.pieces import Pieces
 from glyphwise.imaging.tracing import Trace
 
 _BINS_A_PIXEL = 2
-# A rule's darkness varies. Only what exceeds it by this factor is ink on top of it.
-_DARKER = 1.35
+# A rule's darkness and width vary. Only what exceeds them by these factors is ink on top of it.
+_DARKER, _WIDER = 1.35, 1.4
 
 
 def erase_rules(grey: np.ndarray, paper: np.ndarray, rules: Iterable[Trace]) -> np.ndarray:
@@ -80,6 +80,11 @@ def _erase(grey: np.ndarray, paper: np.ndarray, rule: Trace) -> None:
     peak = np.clip(255 * dark.max(axis=0), 0, 255).astype(np.uint8)
     nearby = cv2.medianBlur(peak[None], 61)[0] / max(np.median(peak), 1)
     on_top = dark > _DARKER * own * np.clip(nearby, 1, 1.6) + ground + 0.06
+    # A stroke along a rule that is as dark as itself shows only by making the rule wider.
+    mass = (np.maximum(dark - ground, 0) * inside).sum(axis=0)
+    usual = np.quantile(mass, 0.4)
+    swollen = (mass > _WIDER * usual + 0.2).view(np.uint8)[None]
+    on_top |= cv2.morphologyEx(swollen, cv2.MORPH_OPEN, np.ones((1, 5), np.uint8)) > 0
     gone = inside & ~on_top & (kept < dark)
     grey[ys[gone], np.broadcast_to(xs, ys.shape)[gone]] = np.minimum(light * (1 - kept), 255)[gone]
 

@@ -47,6 +47,21 @@ def find_desk(paper: np.ndarray) -> np.ndarray:
     return (dim & (sheet == 0)).view(np.uint8)
 
 
+def find_corners(grey: np.ndarray) -> np.ndarray | None:
+    """Give the x and y of the corners, clockwise from the top left, of a sheet wholly in view."""
+    small, step = _thumbnail(grey)
+    sheet, enclosed = _find_sheets(cv2.morphologyEx(small, cv2.MORPH_CLOSE, square(5)))
+    outlines, _ = cv2.findContours(sheet, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if enclosed < 0.9 or len(outlines) != 1:
+        return None
+    corners = cv2.approxPolyDP(outlines[0], 0.015 * cv2.arcLength(outlines[0], True), True)[:, 0]
+    if len(corners) != 4 or cv2.contourArea(corners) < 0.95 * cv2.contourArea(outlines[0]):
+        return None
+    dx, dy = (corners - corners.mean(axis=0)).T
+    corners = corners[np.argsort(np.arctan2(dy, dx))]
+    return np.roll(corners, -corners.sum(axis=1).argmin(), axis=0) * float(step)
+
+
 def _thumbnail(paper: np.ndarray) -> tuple[np.ndarray, int]:
     step = max(1, min(max(paper.shape) // _THUMBNAIL_SIDE, min(paper.shape)))
     return np.ascontiguousarray(paper[::step, ::step]), step

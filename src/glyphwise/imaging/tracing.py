@@ -31,6 +31,8 @@ class Trace:
     width : float
     darkness : float
         The share of light that it takes, from 0 to 255.
+    evenness : float
+        The share of its length that lies bare, and just where a smooth line would.
     """
 
     vertical: bool
@@ -38,6 +40,7 @@ class Trace:
     across: np.ndarray
     width: float
     darkness: float
+    evenness: float
 
     @cached_property
     def length(self) -> float:
@@ -86,7 +89,7 @@ def _trace(image: np.ndarray, desk: np.ndarray, vertical: bool) -> list[Trace]:
     if desk.any():
         ridges *= cv2.resize(1 - desk, ridges.shape[::-1], interpolation=cv2.INTER_NEAREST)
     places = np.empty(image.size // 2 + len(image), np.float32)
-    found = np.empty((image.size // _SHORTEST + 1, 5))
+    found = np.empty((image.size // _SHORTEST + 1, 6))
     count = _follow_all(smooth, ridges, faintest, places, found)
     traces = []
     for row in np.argsort(-found[:count, 2], kind="stable")[:_MOST_TRACES].tolist():
@@ -140,10 +143,10 @@ def _joined(traces: list[Trace]) -> list[Trace]:
 def _follow_all(
     grey: np.ndarray, ridges: np.ndarray, floors: np.ndarray, places: np.ndarray, found: np.ndarray
 ) -> int:
-    """Note each line's offset in `places`, first row, length, width and darkness in `found`."""
+    """Note in `found` each line's offset in `places`, its first row, length and measures."""
     height, width = ridges.shape
     seen = np.zeros((height, width), np.uint8)  # 1 where a line was tried, 2 where one was found.
-    path, sums = np.empty(height, np.float32), np.zeros(4)
+    path, sums = np.empty(height, np.float32), np.zeros(5)
     count = used = 0
     for row in range(6, height - 6, 4):
         for col in range(1, width - 1):
@@ -172,6 +175,7 @@ def _follow_all(
                     places[used + step] = path[first + step]
                 found[count, 0], found[count, 1], found[count, 2] = used, first, length
                 found[count, 3], found[count, 4] = sums[1] / sums[0], sums[2] / sums[0]
+                found[count, 5] = sums[4] / length
                 count, used = count + 1, used + length
     return count
 
@@ -259,6 +263,7 @@ def _follow(
                 shade += rate * (grey[row, col] - shade)
                 sums[0] += 1
                 sums[1] += across
+                sums[4] += abs(error) < 0.5 + 0.05 * breadth and value > 0.6 * level
                 sums[2] += 255 * value / (value + grey[row, col])
                 path[row] = min(max(place, 0), ridges.shape[1] - 1)
                 if run > 3 or abs(row - last) == 1:  # One spot beyond a gap may be any speck.

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from glyphwise.imaging.rules import Crossings, by_direction
+from glyphwise.imaging.crossings import Crossings, by_direction
 from glyphwise.imaging.tracing import Trace
 
 # In glyph heights. Rules closer than the first are one; a table may lack its outer rules.
@@ -44,6 +44,21 @@ class Grid:
         down, along = (np.linalg.norm(np.diff(self.corners, axis=a), axis=2) for a in (0, 1))
         return down[:, :-1], along[:-1]
 
+    def divided(self, row: int, shares: np.ndarray) -> "Grid":
+        """Give the grid with unruled borders at these shares of the way down one row."""
+        top, bottom = self.rows[row : row + 2]
+        depth = bottom.at(top.along) - top.across
+        lines = [replace(top, across=top.across + share * depth) for share in shares]
+        upper, lower = self.corners[row : row + 2]
+        places = np.full(len(shares), row + 1)
+        return Grid(
+            [*self.rows[: row + 1], *lines, *self.rows[row + 1 :]],
+            self.columns,
+            np.insert(self.corners, places, upper + shares[:, None, None] * (lower - upper), 0),
+            np.insert(self.row_walls, places, False, 0),
+            np.insert(self.column_walls, places, self.column_walls[row], 0),
+        )
+
     def locate(self, xs: np.ndarray, ys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Give the row and the column of points; -1 or their number for a point outside."""
         rows = sum((ys > line.at(xs) for line in self.rows), np.full(len(xs), -1))
@@ -67,7 +82,7 @@ def find_meshes(rules: Sequence[Trace], size: float) -> Iterator[list[Trace]]:
 def weave(mesh: list[Trace], size: float) -> Grid | None:
     """Make a grid of rules that hang together, if they make two cells or more."""
     rows, columns = _without_strays(*by_direction(mesh), size)
-    if not rows or len(columns) < 2:
+    if not rows or not columns:
         return None
     row_lines, row_parts = _borders(rows, columns, size)
     column_lines, column_parts = _borders(columns, rows, size)

@@ -7,14 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphwise.document import Box
+from glyphwise.imaging.crossings import by_direction
 from glyphwise.imaging.page import Ink
 from glyphwise.imaging.pieces import Pieces
-from glyphwise.imaging.rules import by_direction
 from glyphwise.imaging.tracing import Trace
 from glyphwise.layout.grids import Grid, find_meshes, weave
 
 # A table drawn on ruled or squared paper is this many times as dark as the paper's own lines.
 _BOLDER = 1.6
+# In glyph heights. A larger cell is the frame of a page or of a column.
+_TALLEST_ROW, _WIDEST_COLUMN = 10, 14
 
 
 class InkCell(NamedTuple):
@@ -52,6 +54,7 @@ def find_tables(ink: Ink) -> tuple[list[InkTable], Ink]:
         pieces = ink.pieces
         if not len(pieces):
             break
+        grid = _with_unruled_rows(grid, pieces)
         rows, columns = grid.locate(pieces.xs, pieces.ys)
         height, width = grid.shape
         within = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
@@ -90,21 +93,48 @@ def _drawn_over(mesh: list[Trace], size: float) -> list[Trace]:
     return bold if np.sum(beyond) > 0.5 * np.sum(~is_bold) else []
 
 
+def _with_unruled_rows(grid: Grid, pieces: Pieces) -> Grid:
+    """Divide a row in which several lines of values stand side by side, with no rules between."""
+    size = pieces.glyph_size
+    heights, widths = grid.sides
+    if np.median(widths) > _WIDEST_COLUMN * size:
+        return grid
+    xs, ys = (pieces.mean(each)[pieces.extent > 0.6 * size] for each in (pieces.xs, pieces.ys))
+    rows, columns = grid.locate(xs, ys)
+    for row in np.flatnonzero(heights.max(axis=1) > 3 * size)[::-1].tolist():
+        inside = (rows == row) & (columns >= 0) & (columns < grid.shape[1])
+        top, bottom = (line.at(xs[inside]) for line in grid.rows[row : row + 2])
+        shares = (ys[inside] - top) / (bottom - top)
+        steps = np.sort(shares)
+        gaps = np.diff(steps) * heights[row].mean() > 0.6 * size
+        borders = ((steps[1:] + steps[:-1]) / 2)[gaps]
+        filled = np.unique(np.column_stack([borders.searchsorted(shares), columns[inside]]), axis=0)
+        # Two lines between two rules are more often one value that ran over.
+        enough = len(borders) > (1 if grid.row_walls[row + 1].any() else 0)
+        if enough and np.mean(np.bincount(filled[:, 0]) > 1) > 0.6:
+            grid = grid.divided(row, borders)
+    return grid
+
+
 def _is_table(grid: Grid, pieces: Pieces, cells: np.ndarray) -> bool:
     """Tell a table, whose writing keeps to its cells, from paper that is only ruled."""
     size = pieces.glyph_size
     heights, widths = grid.sides
-    if np.median(heights) < 0.9 * size:
+    if np.median(heights) < 0.9 * size or np.median(heights.ravel()[cells]) > _TALLEST_ROW * size:
         return False
     frame = [grid.row_walls[0], grid.row_walls[-1], *grid.column_walls.T[[0, -1]]]
     framed = sum(side.mean() > 0.6 for side in frame)
     _, share = _homes(pieces, cells)
     astride = np.average(share < 0.8, weights=pieces.weight)
     if framed == len(frame) and min(grid.shape) < 6:
-        return bool(astride < 0.6)
+        return bool(astride < 0.4)
+    if grid.shape[0] < 3 and grid.shape[1] > 6:  # A strip cut from squared paper, or a comb.
+        return bool(astride < 0.1)
     # A margin or two down ruled paper makes no columns.
-    if grid.column_walls.any(axis=0).sum() < 3 and grid.shape[0] > 8:
-        return False
+    if grid.column_walls.any(axis=0).sum() < 3 and framed < len(frame):
+        ink = np.bincount(cells % grid.shape[1])
+        if np.sum(ink > 0.15 * ink.max()) < 2 or widths.max() > _WIDEST_COLUMN * size:
+            return False
     even = np.quantile(np.abs(widths / heights - 1), 0.6) < 0.15
     if not even or min(grid.shape) < 4:
         return bool(astride < 0.4)

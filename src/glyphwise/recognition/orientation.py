@@ -1,11 +1,7 @@
-"""Find which way up a page is, and put the boxes of a turned page back on its image."""
-
-from dataclasses import fields, is_dataclass, replace
-from typing import Any
+"""Find which way up a page is."""
 
 import numpy as np
 
-from glyphwise.document import Box, Page
 from glyphwise.imaging.page import Ink
 from glyphwise.imaging.pieces import weighted_quantile
 from glyphwise.recognition.glyph_model import GlyphModel
@@ -52,23 +48,3 @@ def find_rotation(ink: Ink, model: GlyphModel) -> int:
         needed *= 3  # One level line is far likelier than one column on its side.
     clear = least < min(upright - needed, _SHARE_LEFT * upright, _FOREIGN * len(crops))
     return 90 * quarters if clear else 0
-
-
-def turned_back(page: Page, rotation: int) -> Page:
-    """Describe a page that was read after a clockwise turn in the pixels of its image."""
-
-    def moved(part: Any) -> Any:
-        if isinstance(part, Box):
-            width, height = page.width, page.height
-            for _ in range(rotation // 90):
-                part = Box(part.y0, width - part.x1, part.y1, width - part.x0)
-                width, height = height, width
-            return part
-        if isinstance(part, tuple):
-            return tuple(map(moved, part))
-        if is_dataclass(part) and not isinstance(part, type):
-            return replace(part, **{f.name: moved(getattr(part, f.name)) for f in fields(part)})
-        return part
-
-    width, height = (page.height, page.width) if rotation % 180 else (page.width, page.height)
-    return replace(moved(page), width=width, height=height, rotation=rotation)

@@ -1,19 +1,23 @@
 """Read pages: image > ink > lines > lattices > Document."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields, is_dataclass, replace
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from glyphwise.document import Document, Page
+from glyphwise.document import Box, Document, Page
 from glyphwise.imaging.page import Ink, find_ink
+from glyphwise.imaging.views import View, from_above
 from glyphwise.inputs import ImageSource, read_pages
 from glyphwise.layout.lines import find_lines
 from glyphwise.layout.tables import find_tables
 from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.line_reading import read_lines
 from glyphwise.recognition.loading import ModelSource, as_model
-from glyphwise.recognition.orientation import find_rotation, turned_back
+from glyphwise.recognition.orientation import find_rotation
 from glyphwise.recognition.read_options import ReadOptions
 from glyphwise.recognition.table_reading import read_table, with_rows
 
@@ -75,11 +79,17 @@ def stream_pages(
 
 def read_page(grey: np.ndarray, model: GlyphModel, options: ReadOptions, number: int = 1) -> Page:
     """Read one grey page with a loaded model. Threads may call it side by side."""
-    ink = find_ink(grey)
+    view, ink = View.of(grey), find_ink(grey)
+    if squared := from_above(grey, ink):
+        view, ink = squared, find_ink(squared.grey)
     if rotation := find_rotation(ink, model):
-        upright = find_ink(np.rot90(grey, -rotation // 90))
-        return turned_back(_read_ink(upright, model, options, number), rotation)
-    return _read_ink(ink, model, options, number)
+        view = view.turned(rotation)
+        ink = find_ink(view.grey)
+    page = _read_ink(ink, model, options, number)
+    if view.grey is grey:
+        return page
+    page = _with_boxes(page, cache(lambda box: view.on_page(box, grey.shape)))
+    return replace(page, width=grey.shape[1], height=grey.shape[0], rotation=rotation)
 
 
 def _read_ink(ink: Ink, model: GlyphModel, options: ReadOptions, number: int) -> Page:
@@ -90,3 +100,15 @@ def _read_ink(ink: Ink, model: GlyphModel, options: ReadOptions, number: int) ->
         lines = tuple(with_rows(lines, table))
         unread += tuple(box for cell in table.cells for box in cell.unread)
     return Page(lines, ink.shape[1], ink.shape[0], number, unread, tables)
+
+
+def _with_boxes(part: Any, move: Callable[[Box], Box]) -> Any:
+    """Give a page, or any part of one, with all of its boxes moved."""
+    if isinstance(part, Box):
+        return move(part)
+    if isinstance(part, tuple):
+        return tuple(_with_boxes(each, move) for each in part)
+    if is_dataclass(part) and not isinstance(part, type):
+        moved = {each.name: _with_boxes(getattr(part, each.name), move) for each in fields(part)}
+        return replace(part, **moved)
+    return part
