@@ -40,14 +40,16 @@ MODELS = {
         8,
         {
             "features": SMALL,
-            "classifier": "stacking(ecoc(logistic), weighted-majority(knn, tree), svm(kernel='linear'))",
+            "classifier": "stacking(ecoc(logistic), weighted-majority(knn, tree), "
+            "svm(kernel='linear'))",
         },
     ),
     "1-fusion": (
         8,
         {
             "features": SMALL,
-            "classifier": "voting(fusion(rule=agree), fusion(rule=bayes), fusion(rule=borda, reject=0.1))",
+            "classifier": "voting(fusion(rule=agree), fusion(rule=bayes), "
+            "fusion(rule=borda, reject=0.1))",
         },
     ),
 }
