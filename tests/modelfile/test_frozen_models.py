@@ -13,6 +13,8 @@ import glyphwise as gw
 from glyphwise.modelfile.parts import _KINDS
 
 FILES = sorted((Path(__file__).parent / "frozen").glob("*.gw"))
+# Each area keeps the files of its own kinds, and its own test of them.
+ALL_FILES = sorted(Path(__file__).parents[1].glob("**/frozen/*.gw"))
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +34,7 @@ def test_it_gives_the_probabilities_that_it_gave_when_saved(path, rows):
 def test_every_kind_of_part_is_frozen():
     gw.load(FILES[0])  # This registers the kinds.
     frozen = set()
-    for path in FILES:
+    for path in ALL_FILES:
         with safe_open(path, "numpy") as file:
             frozen.update(re.findall(r'"kind": "([^"]+)"', file.metadata()["glyphwise"]))
 
