@@ -108,8 +108,8 @@ def _gaps(block: np.ndarray) -> list[tuple[int, int]]:
 
 def _are_columns(left: np.ndarray, right: np.ndarray) -> bool:
     # Names beside several marks each are one table. Two tables side by side are not.
-    tabular = [len(_gaps(block)) for block in (left, right)]
-    alike = min(tabular) > 0 or max(tabular) < 2
+    fewer, more = sorted(len(_gaps(block)) for block in (left, right))
+    alike = more < 2 * fewer + 2 and (fewer > 1 or more < 3)
     return alike and _has_long_lines(left) and _has_long_lines(right)
 
 

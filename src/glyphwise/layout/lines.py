@@ -7,6 +7,7 @@ import numpy as np
 from glyphwise.imaging.edges import find_grids
 from glyphwise.imaging.pieces import Pieces, weighted_quantile
 from glyphwise.imaging.skew import find_skew, level
+from glyphwise.layout.bend import find_bend
 from glyphwise.layout.chains import chain_boxes, nearest_boxes
 from glyphwise.layout.columns import find_columns
 from glyphwise.layout.debris import find_debris
@@ -80,6 +81,12 @@ def find_lines(pieces: Pieces) -> Layout:
 def _column_lines(stacks: "_Stacks", numbers: np.ndarray, *, alone: bool) -> list[InkLine]:
     """Give the lines of one column from the top down. Its pieces have `numbers` on the page."""
     lines: list[InkLine] = []
+    order = np.argsort(places := stacks.boxes[:, ::2].mean(axis=1))
+    bend = places[order], (stacks.boxes - stacks.unbent)[order, 1]
+
+    def sunk(line: InkLine) -> np.ndarray:
+        return np.interp(line.boxes[:, ::2].mean(axis=1), *bend)
+
     # Each round takes the writing of one size, so that a heading does not hide what is under it.
     for last in (False, False, True):
         found = [stacks.ink_line(members, numbers) for members in stacks.lines(alone=alone)]
@@ -93,7 +100,7 @@ def _column_lines(stacks: "_Stacks", numbers: np.ndarray, *, alone: bool) -> lis
             numbers[left],
             False,
         )
-    return sorted(lines, key=lambda line: float(np.median(line.middles)))
+    return sorted(lines, key=lambda line: float(np.median(line.middles - sunk(line))))
 
 
 class _Stacks:
@@ -122,6 +129,9 @@ class _Stacks:
             skew = find_skew((x0 + x1) / 2, (y0 + y1) / 2, self.size)
         self.skew = skew
         self._measure(pieces.bounds(*level(pieces.xs, pieces.ys, skew)))
+        # Lines are chained on these boxes, in which they run straight.
+        sunk = find_bend(self.boxes[self.bodies], self.size, self.boxes[:, ::2].mean(axis=1))
+        self.unbent = self.boxes - np.outer(sunk, [0, 1, 0, 1])
 
     def _mostly(self, marked: np.ndarray) -> np.ndarray:
         return np.bincount(self.numbers, self.pieces.weight * marked) > 0.5 * self.weights
@@ -146,7 +156,7 @@ class _Stacks:
     def lines(self, *, alone: bool) -> list[list[int]]:
         """Group the stacks into lines. `alone` says that the page has no larger writing."""
         bodies = np.flatnonzero(self.bodies & ~self.flat & ~self.between & ~self.debris)
-        chains = chain_boxes(self.boxes[bodies], self.size, self.homes[bodies])
+        chains = chain_boxes(self.unbent[bodies], self.size, self.homes[bodies])
         lines = [bodies[chain].tolist() for chain in chains]
         lines = [line for line in lines if self._is_writing(line, alone)]
         taken = np.zeros(len(self.boxes), bool)

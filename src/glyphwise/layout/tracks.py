@@ -2,7 +2,7 @@
 
 What is followed is how often a row of pixels enters a stroke. That is highest in the band of the
 small letters, whatever the script or the pen, and next to nothing along a rule. Smeared along the
-lines, it has a ridge for each (after Bukhari, Shafait and Breuel, who follow ridges of smoothed ink).
+lines, it has a ridge for each.
 """
 
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ import numpy as np
 
 from glyphwise.imaging.pieces import Pieces, weighted_quantile
 from glyphwise.imaging.skew import find_skew, level
+from glyphwise.layout.bend import find_bend
 
 # Lengths are in pitches, the distance from one line to the next.
 _CELL_WIDTH, _CELL_HEIGHT = 0.5, 0.1
@@ -75,12 +76,21 @@ class Tracks:
 def find_tracks(pieces: Pieces) -> Tracks | None:
     """Find the tracks, or None where the pieces do not make several close lines."""
     entries = np.append(True, (np.diff(pieces.xs) != 1) | (np.diff(pieces.ys) != 0))
+    entries[pieces.starts] = True
     if entries.sum() < _FEWEST_ENTRIES:
         return None
     size = letter_size(pieces)
     along, across = level(pieces.xs, pieces.ys, rough_skew(pieces, size))
+    boxes = pieces.bounds(along, across)
+    tall = boxes[:, 3] - boxes[:, 1]
+    across = across - find_bend(boxes[(tall > 0.5 * size) & (tall < 1.5 * size)], size, along)
     along, across = along - along.min(), across - across.min()
-    pitch = _find_pitch(along[entries], across[entries], size)
+    # Drawing each letter towards its middle opens the valleys between lines that touch.
+    middles = pieces.mean(across * entries) / pieces.mean(entries)
+    owners = pieces.owners[entries]
+    pull = 0.5 * (middles[owners] - across[entries])
+    single = tall < 1.3 * letter_size(pieces, 0.35)
+    pitch = _find_pitch(along[entries], across[entries] + pull * single[owners], size)
     if (
         pitch < _LEAST_PENS * pieces.pen
         or along.max() * across.max() > _MOST_CELLS * _CELL_HEIGHT * pitch**2
@@ -90,7 +100,8 @@ def find_tracks(pieces: Pieces) -> Tracks | None:
     heights = across / (_CELL_HEIGHT * pitch) + 0.5 / _CELL_HEIGHT
     rows, cols = heights.astype(int), (along / (_CELL_WIDTH * pitch)).astype(int)
     shape = rows.max() + round(0.6 / _CELL_HEIGHT), cols.max() + 1
-    ridges = _ridges(_count(rows[entries], cols[entries], shape))
+    drawn = heights[entries] + pull * (tall < 1.25 * pitch)[owners] / (_CELL_HEIGHT * pitch)
+    ridges = _ridges(_count(drawn.astype(int), cols[entries], shape))
     if ridges.max() < _FEWEST_TRACKS:
         return None
     ridge_rows = _nearest_rows(ridges > 0)[rows, cols]
@@ -98,11 +109,11 @@ def find_tracks(pieces: Pieces) -> Tracks | None:
     return Tracks(pitch, nearest, np.abs(heights - 0.5 - ridge_rows) * _CELL_HEIGHT, entries)
 
 
-def letter_size(pieces: Pieces) -> float:
-    """Give the height of a usual piece, with no regard to its width, which may be that of a line."""
+def letter_size(pieces: Pieces, quantile: float = 0.62) -> float:
+    """Give the height of a usual piece, whose width may be that of a whole line."""
     heights = pieces.boxes[:, 3] - pieces.boxes[:, 1]
     # Neither a long rule nor the tall edge of a book may outweigh the letters.
-    return weighted_quantile(heights, pieces.weight * np.sqrt(heights) / pieces.extent, 0.62)
+    return weighted_quantile(heights, pieces.weight * np.sqrt(heights) / pieces.extent, quantile)
 
 
 def rough_skew(pieces: Pieces, size: float) -> float:
