@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +22,7 @@ from glyphwise.inputs.finding import is_image_name
 
 # Neighbouring pixels correlate at least so well, along rows and down columns.
 _PIXEL_CORRELATION = 0.3
+_MOST_NUMBERS_OF_A_FILE = 8
 # The ARFF library knows no dates.
 _DATE = re.compile(r"""(?i)^(@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*""")
 
@@ -47,8 +48,11 @@ def holds_features(source: str | os.PathLike[str]) -> bool:
         return False
     with reading(path), opened(path) as table:
         head = [cells for _, cells in islice(table.rows, 100) if len(cells) == len(table.header)]
-    lists_files = "file" in columns_named(table.header) or any(map(is_image_name, chain(*head[:1])))
-    return not (lists_files and len(table.header) < 8) and not _are_pixels(table.header, head)
+    first = head[0] if head else []
+    if "file" in columns_named(table.header) or any(map(is_image_name, first)):
+        # A list of image files has a few numbers at most, such as a label, a writer or a box.
+        return sum(as_number(cell) is not None for cell in first if cell) > _MOST_NUMBERS_OF_A_FILE
+    return not _are_pixels(table.header, head)
 
 
 @contextmanager

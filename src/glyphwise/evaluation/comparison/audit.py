@@ -50,7 +50,9 @@ def screen_columns(samples: Dataset, keep: bool) -> tuple[Dataset, list[Finding]
 
 def audit(study: Study, plan: Plan) -> list[Finding]:
     """Check the samples, the data's own split, and the trials that will really be run."""
-    return [*_copies(study), *_across(study, plan), *_untaught(study, plan)]
+    count = len(study.samples.skipped)
+    skipped = [Finding("skipped", count, f"Samples that could not be loaded: {count:,}")]
+    return [*skipped[:count], *_copies(study), *_across(study, plan), *_untaught(study, plan)]
 
 
 def _copies(study: Study) -> Iterator[Finding]:

@@ -115,7 +115,10 @@ def _from_columns(table: FeatureSet, name: str) -> Family:
         if name == ALL_COLUMNS or f"{column.name.lower()}_".startswith(f"{name}_")
     ]
     if not chosen:
-        raise InputError(f"{table.name}: has no column named {name} or {name}_...")
+        raise InputError(
+            f"{table.name}: has no column named {name} or {name}_...; "
+            "if its rows are pixels, pass --kind glyphs"
+        )
     check_fits(table.name, 4 * len(table) * sum(len(levels) or 1 for levels, _ in chosen))
     parts, nominal, start = [], [], 0
     for levels, values in chosen:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 
 from glyphwise.classifiers.folds import ranks_in_class
 from glyphwise.datasets import Dataset, load_dataset, sample_kind
@@ -74,9 +75,14 @@ def gather(
         raise InputError("arrays of samples need their labels")
     else:
         classes, hands = [None if each is None else np.ravel(each) for each in (labels, writers)]
-        is_flat = len(data) and np.ndim(np.asarray(data)[0] if hasattr(data, "iloc") else data[0])
-        if kind == "features" or (kind is None and is_flat == 1):
-            return FeatureSet.of(assemble("the rows", np.asarray(data), classes, hands))
+        data = data.toarray() if issparse(data) else data
+        dimensions = getattr(data, "ndim", None) or 1 + np.ndim(next(iter(data), ()))
+        if kind == "features" or (kind is None and dimensions == 2):
+            try:
+                rows = np.asarray(data, float)
+            except (TypeError, ValueError) as error:
+                raise InputError("rows of features must be numbers, as many in each") from error
+            return FeatureSet.of(assemble("the rows", rows, classes, hands))
         return assemble("the images", as_grey_images(data), classes, hands)  # type: ignore[arg-type]
     if not isinstance(data, Dataset):
         if kind == "features" or (kind is None and (label or holds_features(data))):
