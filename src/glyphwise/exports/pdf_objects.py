@@ -9,10 +9,10 @@ from glyphwise.exports.targets import MARK
 class PdfObjects:
     """Numbers the objects, and remembers only where each begins."""
 
-    def __init__(self, stream: BinaryIO) -> None:
+    def __init__(self, stream: BinaryIO, mark: bytes = MARK) -> None:
         self._stream, self._written = stream, 0
         self._offsets: list[int] = []
-        self._write(b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n%" + MARK + b"\n")
+        self._write(b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n%" + mark + b"\n")
 
     def reserve(self) -> str:
         """Give a reference to an object that will be added later."""
