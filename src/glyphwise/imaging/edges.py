@@ -9,6 +9,7 @@ from glyphwise.imaging.pieces import Pieces
 
 _MOST_SAMPLES = 30_000
 _SHALLOWEST = 7  # Grey levels.
+_THINNEST_FINGER = 12  # Pixels.
 
 
 def without_shade(pieces: Pieces, grey: np.ndarray, paper: np.ndarray) -> Pieces:
@@ -32,7 +33,22 @@ def without_shade(pieces: Pieces, grey: np.ndarray, paper: np.ndarray) -> Pieces
         ground = np.where(patch, _around(pieces, bare, reach[pieces.owners]).min(axis=0), ground)
     alike = ground < core + 0.3 * (paper[at] - core)
     open_length = pieces.mean(alike) * pieces.area / np.minimum(reach, pieces.thickness)
-    return pieces.only(open_length < 0.15 * pieces.outline)
+    return pieces.only((open_length < 0.15 * pieces.outline) & ~_fingers(pieces, grey, paper))
+
+
+def _fingers(pieces: Pieces, grey: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """Mark the thick bars that open at full width into a broad shadow of their own shade."""
+    thick = pieces.thickness > _THINNEST_FINGER
+    if not thick.any():
+        return thick
+    bars = pieces.only(thick)
+    shade = bars.mean(grey[bars.ys, bars.xs])[bars.owners]
+    depth = bars.mean(paper[bars.ys, bars.xs])[bars.owners] - shade
+    width = bars.thickness[bars.owners]
+    near, far = (_around(bars, paper, (share * width).astype(int)) for share in (0.5, 2))
+    opening = (np.maximum(near, far) < shade + 0.25 * depth).any(axis=0)
+    thick[thick] = bars.mean(opening) * bars.area > 0.2 * bars.thickness**2
+    return thick
 
 
 def without_edges(pieces: Pieces, paper: np.ndarray) -> Pieces:

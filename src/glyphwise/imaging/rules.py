@@ -31,7 +31,8 @@ def find_rules(grey: np.ndarray, pieces: Pieces, desk: np.ndarray) -> list[Trace
     """Find the rules of a page, given its ink with the rules still in it, and a map of its desk."""
     if min(grey.shape) < 24 or max(grey.shape) < 120:
         return []
-    traces = [each for each in trace_lines(grey, desk) if each.evenness > _EVEN]
+    followed = trace_lines(grey, desk)
+    traces = [each for each in followed if each.evenness > _EVEN]
     long = [each for each in traces if each.length > max(60, _SLENDER * each.width)]
     rules = find_boxes(traces)
     if not _may_be_ruled(long, pieces, grey.shape):
@@ -49,7 +50,7 @@ def find_rules(grey: np.ndarray, pieces: Pieces, desk: np.ndarray) -> list[Trace
         walled = len(find_walls(long, traces, size)) > 4
         if len(long) >= _FEWEST_ON_A_BLANK or walled or (fine and _meshed(long)):
             rules += long
-    rules = list(dict.fromkeys(rules))
+    rules = list(dict.fromkeys(rules + _written_over(followed, rules, size)))
     return _in_line(rules + find_walls(rules, traces, size), size)
 
 
@@ -129,6 +130,19 @@ def _lone(lines: list[Trace], writing: Pieces, shape: tuple[int, ...]) -> list[T
         return bool(bare > max(_BARE_STRETCH * size, min(0.35 * line.length, 4 * size)))
 
     return list(filter(is_rule, lines))
+
+
+def _written_over(traces: list[Trace], rules: list[Trace], size: float) -> list[Trace]:
+    """Keep the lines that are too uneven to pass alone, but match three or more long rules."""
+    found = []
+    for lines, known in zip(by_direction(traces), by_direction(rules), strict=True):
+        measures = np.array([(e.length, e.slope, e.width, e.darkness) for e in known])
+        lengths, slopes, widths, darkness = measures.reshape(-1, 4).T
+        for line in (each for each in lines if each.length > _LONE_RULE * size):
+            alike = (line.length > 0.5 * lengths) & (np.abs(slopes - line.slope) < 0.02)
+            alike &= (line.width < 1.3 * widths) & (np.abs(line.darkness / darkness - 1) < 0.3)
+            found += [line] * bool(alike.sum() > 2)
+    return found
 
 
 def _longest_gap(inked: np.ndarray) -> int:

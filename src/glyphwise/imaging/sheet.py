@@ -8,6 +8,7 @@ from glyphwise.imaging.light import square
 from glyphwise.imaging.pieces import Pieces
 
 _THUMBNAIL_SIDE = 200
+_LIT, _SHADED = 1, 2
 
 
 def on_sheet(pieces: Pieces, paper: np.ndarray) -> Pieces:
@@ -21,8 +22,10 @@ def on_sheet(pieces: Pieces, paper: np.ndarray) -> Pieces:
     small, step = _thumbnail(paper)
     sheet, enclosed = _find_sheets(small)
     lit = pieces.mean(paper[pieces.ys, pieces.xs]) / max(np.quantile(small, 0.7), 1)
-    dim = lit < 0.45
-    inside = (pieces.mean(sheet[pieces.ys // step, pieces.xs // step]) > 0.5) & ~dim
+    ground = sheet[pieces.ys // step, pieces.xs // step]
+    shaded = pieces.mean(ground == _SHADED) > 0.5
+    dim = (lit < 0.45) & ~shaded
+    inside = (pieces.mean(ground > 0) > 0.5) & ~dim
     if inside.all():
         return pieces
     level = max(ink_level(pieces.only(inside)) if inside.any() else 0, 0.7 * ink_level(pieces))
@@ -68,7 +71,7 @@ def _thumbnail(paper: np.ndarray) -> tuple[np.ndarray, int]:
 
 
 def _find_sheets(paper: np.ndarray) -> tuple[np.ndarray, float]:
-    """Give a mask of the bright, sharp-edged regions, and the share of their rim that is sharp."""
+    """Give a map of the bright, sharp-edged regions, and the share of their rim that is sharp."""
     _, bright = cv2.threshold(paper, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
     contours, _ = cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     areas = [cv2.contourArea(contour) for contour in contours]
@@ -76,11 +79,36 @@ def _find_sheets(paper: np.ndarray) -> tuple[np.ndarray, float]:
     sheet = np.zeros_like(paper)
     for contour, area in zip(contours, areas, strict=True):
         if area >= least:
-            cv2.fillConvexPoly(sheet, cv2.convexHull(contour), 1)
-    inner = cv2.erode(sheet, square(3), borderValue=0)
-    rim = sheet > inner
-    sharp = cv2.erode(paper, square(5))[rim] < 0.7 * cv2.dilate(paper, square(5))[rim]
+            cv2.fillConvexPoly(sheet, cv2.convexHull(contour), _LIT)
+    darkest, brightest = cv2.erode(paper, square(5)), cv2.dilate(paper, square(5))
+    sheet = _with_shade(sheet, paper, darkest, brightest)
+    rim = (sheet > 0) & (cv2.erode(sheet, square(3), borderValue=0) == 0)
+    sharp = darkest[rim] < 0.7 * brightest[rim]
     in_view = np.count_nonzero(rim[1:-1, 1:-1])
     if not in_view or sharp.sum() < 0.5 * in_view:
         return np.ones_like(paper), 0.0
     return sheet, float(sharp.mean())
+
+
+def _with_shade(
+    sheet: np.ndarray, paper: np.ndarray, darkest: np.ndarray, brightest: np.ndarray
+) -> np.ndarray:
+    """Add the parts of a sheet that lie in shadow. Unlike a desk, they end in a step down."""
+    beside = cv2.dilate(sheet, square(5))
+    even = ((darkest > 0.75 * brightest) & (beside == 0)).view(np.uint8)
+    _, labels, measures, _ = cv2.connectedComponentsWithStats(even, connectivity=4)
+    large = np.flatnonzero(measures[1:, cv2.CC_STAT_AREA] > 0.003 * paper.size) + 1
+    near = cv2.dilate(beside, square(5)) > 0
+    for label in large.tolist():
+        region = (labels == label).view(np.uint8)
+        rim = region > cv2.erode(region, square(3), borderValue=0)
+        # A mat or a clipboard goes round the sheet.
+        if not 0 < np.sum(rim & near) < 0.75 * np.sum(near > beside) / 2:
+            continue
+        falling = cv2.erode(darkest, square(5)) < 0.75 * paper
+        if np.sum(rim & falling & ~near) > 0.6 * np.sum(rim & ~near):
+            whole = np.zeros_like(sheet)
+            points = cv2.findNonZero(cv2.dilate(region, square(5)) | (sheet > 0))
+            cv2.fillConvexPoly(whole, cv2.convexHull(points), _SHADED)
+            sheet = np.where(sheet > 0, sheet, whole)
+    return sheet

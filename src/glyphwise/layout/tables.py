@@ -12,6 +12,7 @@ from glyphwise.imaging.page import Ink
 from glyphwise.imaging.pieces import Pieces
 from glyphwise.imaging.tracing import Trace
 from glyphwise.layout.grids import Grid, find_meshes, weave
+from glyphwise.layout.open_grids import frame_columns, join_boxes, with_tall_teeth
 
 # A table drawn on ruled or squared paper is this many times as dark as the paper's own lines.
 _BOLDER = 1.6
@@ -50,7 +51,7 @@ def find_tables(ink: Ink) -> tuple[list[InkTable], Ink]:
     if not ink.rules or not len(ink.pieces):
         return tables, ink
     size = ink.pieces.glyph_size
-    for grid in _grids(ink.rules, size):
+    for grid in _grids(ink.rules, ink.pieces):
         pieces = ink.pieces
         if not len(pieces):
             break
@@ -69,10 +70,14 @@ def find_tables(ink: Ink) -> tuple[list[InkTable], Ink]:
     return sorted(tables, key=lambda table: table.cells[0].box.y0), ink
 
 
-def _grids(rules: Sequence[Trace], size: float) -> Iterator[Grid]:
-    for mesh in sorted(find_meshes(rules, size), key=len, reverse=True):
+def _grids(rules: Sequence[Trace], pieces: Pieces) -> Iterator[Grid]:
+    size = pieces.glyph_size
+    meshes = sorted(find_meshes(rules, size), key=len, reverse=True)
+    meshed = {rule for mesh in meshes for rule in mesh}
+    columns = frame_columns([rule for rule in rules if rule not in meshed], pieces)
+    for mesh in filter(None, [*meshes, *join_boxes(meshes), columns]):
         bold = _drawn_over(mesh, size)
-        for each in find_meshes(bold, size) if bold else [mesh]:
+        for each in find_meshes(bold, size) if bold else [with_tall_teeth(mesh, size)]:
             if grid := weave(each, size):
                 yield grid
 
@@ -168,8 +173,9 @@ def _filled(grid: Grid, ink: Ink, cells: np.ndarray) -> InkTable:
         corners = grid.corners[rows.min() : rows.max() + 2, columns.min() : columns.max() + 2]
         limits = np.append(corners.min(axis=(0, 1)), corners.max(axis=(0, 1)) + 1)
         box, own = ink.on_page(Box(*map(round, limits.tolist()))), homes == head
-        pictured = bool(np.any(own & solid))
-        members = np.flatnonzero(own & (not pictured)), np.flatnonzero(own & pictured)
+        # A value may stand beside a blot. Small pieces beside a picture are parts of it.
+        pictured = solid | (np.any(own & solid) and not np.any(own & large & ~solid))
+        members = np.flatnonzero(own & ~pictured), np.flatnonzero(own & pictured)
         found.append(InkCell(*divmod(head, width), box, *members))
     dx, dy = (grid.corners[:, -1] - grid.corners[:, 0]).sum(axis=0)
     return InkTable(replace(ink, pieces=pieces), tuple(found), float(np.arctan2(dy, dx)))
