@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from glyphwise.errors import GlyphwiseError, InputError, ModelFileError
     from glyphwise.evaluation.comparison.comparing import compare
     from glyphwise.recognition.glyph_recognizer import GlyphRecognizer, load
+    from glyphwise.recognition.lines.line_recognizer import LineRecognizer
     from glyphwise.recognition.reading import read
     from glyphwise.recognition.segmenting import segment
+    from glyphwise.writers.identifier import WriterIdentifier
 
 __version__ = "0.1.0"
 
@@ -20,7 +22,9 @@ __all__ = [
     "GlyphRecognizer",
     "GlyphwiseError",
     "InputError",
+    "LineRecognizer",
     "ModelFileError",
+    "WriterIdentifier",
     "compare",
     "load",
     "load_dataset",
@@ -36,7 +40,9 @@ __getattr__ = lazy_exports(
         "GlyphRecognizer": "recognition.glyph_recognizer",
         "GlyphwiseError": "errors",
         "InputError": "errors",
+        "LineRecognizer": "recognition.lines.line_recognizer",
         "ModelFileError": "errors",
+        "WriterIdentifier": "writers.identifier",
         "compare": "evaluation.comparison.comparing",
         "load": "recognition.glyph_recognizer",
         "load_dataset": "datasets",

@@ -10,7 +10,19 @@ from typing import Annotated
 import typer
 
 from glyphwise import __version__, progress
-from glyphwise.cli import compare, evaluate, features, info, read, reproduce, segment, train
+from glyphwise.cli import (
+    compare,
+    evaluate,
+    features,
+    info,
+    read,
+    reproduce,
+    segment,
+    sheet,
+    train,
+    workbench,
+    writers,
+)
 from glyphwise.cli.terminal import UsageFault, complain, show_task
 from glyphwise.errors import GlyphwiseError
 
@@ -29,6 +41,9 @@ app.command()(info.info)
 app.command()(features.features)
 app.command()(compare.compare)
 app.command()(reproduce.reproduce)
+app.add_typer(writers.app, name="writers")
+app.command()(sheet.sheet)
+app.command()(workbench.workbench)
 
 
 def _show_version(wanted: bool) -> None:
