@@ -14,7 +14,7 @@ import numpy as np
 from bundled import glyphs, judging, lines, shapes
 
 from glyphwise.modelfile import save_part
-from glyphwise.recognition.judge import JUDGE, Judge
+from glyphwise.recognition.judge import Judge
 from glyphwise.recognition.loading import BUNDLED
 
 DATA = "NIST's sets, USPS, Chars74K, CHoiCe and fonts, with drawn glyphs and composed lines"
@@ -30,14 +30,12 @@ def build_model(name, sources):
 
 def build(data: Path, fonts: Path) -> None:
     rng = np.random.default_rng(0)
-    sources, cards = glyphs.gather(data / "glyphs", fonts, rng), []
-    for name in MODELS:
-        model = build_model(name, sources)
-        save_part(model, BUNDLED / f"{name}.gw")
-        cards.append(model.card)
-        print(f"{name}: {model.card.estimate}")
+    sources = glyphs.gather(data / "glyphs", fonts, rng)
     network = judging.train(*judging.examples(lines.Scribe(sources, rng), LINES), EPOCHS)
-    save_part(Judge(judging.LABELS, network, tuple(cards)), JUDGE)
+    for name in MODELS:
+        model = replace(build_model(name, sources), judge=Judge(judging.LABELS, network))
+        save_part(model, BUNDLED / f"{name}.gw")
+        print(f"{name}: {model.card.estimate}")
 
 
 if __name__ == "__main__":

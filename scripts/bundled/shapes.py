@@ -33,7 +33,7 @@ def train(sources, wanted, most_a_source, redrawn, rng):
     others = [non_glyphs.scribble(rng) for _ in range(_SCRIBBLES)]
     images, labels, writers = map(list, zip(*samples, strict=True))
     model = gw.GlyphRecognizer().fit(images, labels, writers, non_glyphs=pen.with_margins(others))
-    return _compact(_handicapped(model.model_))
+    return _compact(_halved(_handicapped(model.model_)))
 
 
 def _mark(label, rng):
@@ -49,6 +49,18 @@ def _handicapped(model):
     *first, last = model.scorer.steps
     bias = last.bias - np.float32(_HANDICAP) * np.isin(model.labels, list(".,/"))
     return replace(model, scorer=Chain((*first, replace(last, bias=bias))))
+
+
+def _halved(model):
+    """Round the scorer's large arrays to half precision, in which they are then saved."""
+
+    def rounded(step, *names):
+        halves = {name: getattr(step, name).astype(np.float16) for name in names}
+        return replace(step, **{name: each.astype(np.float32) for name, each in halves.items()})
+
+    projection, expansion = model.scorer.steps
+    steps = rounded(projection, "weights"), rounded(expansion, "centres", "weights")
+    return replace(model, scorer=Chain(steps))
 
 
 def _compact(model):

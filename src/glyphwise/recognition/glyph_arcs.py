@@ -11,7 +11,7 @@ from glyphwise.imaging.page import Ink
 from glyphwise.layout.candidates import Candidate, size_prior
 from glyphwise.layout.lines import Layout
 from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.judge import judge_for
+from glyphwise.recognition.headline_arcs import headline_lattices
 from glyphwise.recognition.judged_arcs import judged_lattices
 from glyphwise.recognition.lattice import Lattice
 from glyphwise.recognition.runs import Option, Runs, read_runs
@@ -30,8 +30,12 @@ Reading = dict[str, float]
 
 def glyph_lattices(ink: Ink, layout: Layout, model: GlyphModel) -> Iterator[Lattice]:
     """Give a lattice for each line. Its nodes are the places between the line's parts."""
-    if judge := judge_for(model):
-        return judged_lattices(ink, layout, model, judge)
+    return headline_lattices(ink, layout, model, lambda rest: _plain_lattices(ink, rest, model))
+
+
+def _plain_lattices(ink: Ink, layout: Layout, model: GlyphModel) -> Iterator[Lattice]:
+    if model.judge:
+        return judged_lattices(ink, layout, model, model.judge)
     sure = -exp(-_WHOLE_GLYPH_ODDS)
     lines = read_runs(
         ink, layout, lambda crops, _: model.log_evidence(crops), lambda rows: rows.max(1) > sure

@@ -15,6 +15,7 @@ from glyphwise.modelfile import Part, require
 from glyphwise.parallel import map_blocks
 from glyphwise.recognition.card import Card
 from glyphwise.recognition.exemplars import Exemplars, fingerprints
+from glyphwise.recognition.judge import Judge
 
 LABEL_TYPES: dict[str, Callable[[str], Any]] = {
     "text": str,
@@ -29,6 +30,7 @@ class GlyphModel(Part, kind="glyph-model"):
     """Tile > describer > scorer > calibration.
 
     Labels are held as text; `label_type` says what they were when the model was fitted.
+    The `judge`, if there is one, has a say only when lines are read.
     """
 
     labels: tuple[str, ...]
@@ -38,6 +40,7 @@ class GlyphModel(Part, kind="glyph-model"):
     calibration: Calibration
     exemplars: Exemplars
     card: Card
+    judge: Judge | None = None
 
     def __post_init__(self) -> None:
         count, targets = len(self.labels), self.exemplars.targets
@@ -45,6 +48,9 @@ class GlyphModel(Part, kind="glyph-model"):
         require(self.scorer.n_outputs == count, "the labels do not fit the classifier")
         require(self.scorer.n_inputs == self.describer.length, "the features do not fit it")
         require(((targets >= -1) & (targets < count)).all(), "an exemplar has no class")
+        if self.judge:
+            shared = set(self.labels) & set(self.judge.labels)
+            require(any(map(str.isalnum, shared)), "the judge knows none of the model's glyphs")
         try:
             "".join(self.labels).encode()
             _ = self.classes

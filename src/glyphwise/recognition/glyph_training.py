@@ -121,8 +121,9 @@ def train_glyph_model(
         card = Card(
             learnt.recipe, data, base.card.n_samples + len(images), estimate, base.card.credit
         )
+    judge = replace(base.judge, inherited=True) if base and base.judge else None
     model = GlyphModel(
-        names, label_type, learner.describer, learnt.scorer, calibration, exemplars, card
+        names, label_type, learner.describer, learnt.scorer, calibration, exemplars, card, judge
     )
     return model, TrainingReport(estimate, confusions, tuple(suspects))
 

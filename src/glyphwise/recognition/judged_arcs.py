@@ -21,11 +21,19 @@ from glyphwise.recognition.runs import Option, Runs, read_runs
 # The judge saw far more of each digit than of each letter. These weigh a letter that the model
 # has, and one that it lacks: who chose a model of digits expects few letters.
 _OWN_LETTER, _FOREIGN_LETTER = 3.0, 0.15
+# Two digits that touch are far commoner than a letter that looks like them.
+_FOREIGN_AS_A_DIVISION = 0.1
+# No ink tells these letters from the digits, so to a model without them they are the digits.
+_TWINS = {"O": "0", "o": "0", "I": "1", "l": "1"}
+_SLASH = 0.3
 # The say of the judge and of the model in a label. A model that was taught more leads.
 _SAYS, _SAYS_IF_TAUGHT = (0.7, 0.35), (0.25, 0.9)
 # Glyphs that are miscut look much alike, so their log-odds say less than they seem to.
 _WORTH_OF_ODDS = 0.8
-_SURELY_WHOLE, _WORTH_A_LABEL, _LEAST_TRUST = 0.998, 1e-3, 0.02
+# Without it, the path with the fewest glyphs would have the fewest doubts to pay for.
+_FOR_A_GLYPH = 0.7
+_DOUBT_OF_DIVISION = 0.25
+_SURELY_WHOLE, _WORTH_A_LABEL, _LEAST_TRUST = 0.998, 1e-3, 0.003
 _LABELS_A_RUN, _LABEL_BEAM = 12, 12.0
 _DUST, _TINY = 0.7, 1e-30
 
@@ -43,13 +51,18 @@ def judged_lattices(ink: Ink, layout: Layout, model: GlyphModel, judge: Judge) -
 
 class _Panel:
     def __init__(self, model: GlyphModel, judge: Judge) -> None:
-        self.model, self.judge, self.taught = model, judge, model.card not in judge.cards
+        self.model, self.judge, self.taught = model, judge, judge.inherited
         self.shared = np.isin(model.labels, judge.labels)
         self.columns = [judge.labels.index(each) for each in np.array(model.labels)[self.shared]]
         self.marks = ~np.char.isalnum(judge.labels)[self.columns]
-        self.own = np.isin(judge.labels, model.labels)
-        letters = np.where(self.own, _OWN_LETTER, _FOREIGN_LETTER)
-        self.priors = np.append(np.where(np.char.isalpha(judge.labels), letters, 1), [1, 1, 1])
+        letters = np.where(np.isin(judge.labels, model.labels), _OWN_LETTER, _FOREIGN_LETTER)
+        priors = np.append(np.where(np.char.isalpha(judge.labels), letters, 1), [1, 1, 1])
+        priors[judge.labels.index("/")] = _SLASH
+        self.priors = np.diag(priors)
+        for letter, digit in _TWINS.items():
+            if letter not in model.labels:
+                row = self.priors[judge.labels.index(letter)]
+                row[:], row[judge.labels.index(digit)] = 0, _FOREIGN_LETTER
 
     def __call__(self, crops: list[np.ndarray], places: np.ndarray) -> np.ndarray:
         blocks = map_blocks(lambda at: self._rows(crops[at], places[at]), len(crops), BLOCK)
@@ -58,16 +71,17 @@ class _Panel:
     def _rows(self, crops: list[np.ndarray], places: np.ndarray) -> np.ndarray:
         model = self.model
         shapes = model.describer(ink_tiles(crops, is_ink=True))
-        verdicts = self.judge(shapes, places) * self.priors + _TINY
-        verdicts /= verdicts.sum(axis=1, keepdims=True)
-        known = verdicts[:, self.columns].sum(axis=1)
+        verdicts = self.judge(shapes, places) @ self.priors + _TINY
+        known, letters = verdicts[:, self.columns].sum(1), verdicts[:, :SCRIBBLE].sum(1)
+        glyph = known + _FOREIGN_AS_A_DIVISION * (letters - known) + verdicts[:, SCRIBBLE]
+        total = glyph + verdicts[:, SPECK] + verdicts[:, MISCUT]
         rows = np.zeros((len(crops), len(model.labels) + 3))
-        rows[:, _GLYPH], rows[:, _SPECK] = verdicts[:, : SCRIBBLE + 1].sum(1), verdicts[:, SPECK]
-        rows[:, _TRUST] = known / rows[:, _GLYPH]
+        rows[:, _GLYPH], rows[:, _SPECK] = glyph / total, verdicts[:, SPECK] / total
+        rows[:, _TRUST] = known / (letters + verdicts[:, SCRIBBLE])
         labels = rows[:, :_GLYPH]
         labels[:, self.shared] = verdicts[:, self.columns] / known[:, None]
 
-        asked = np.flatnonzero(self.taught | (verdicts[:, MISCUT] < 1 - _WORTH_A_LABEL))
+        asked = np.flatnonzero(self.taught | (rows[:, _GLYPH] > _WORTH_A_LABEL))
         scores = model.scorer(shapes[asked]).astype(float)
         logs = model.calibration.log_probabilities(scores)
         labels[np.ix_(asked, self.shared)] = self._agreed(
@@ -104,11 +118,12 @@ def _lattice(runs: Runs, labels: tuple[str, ...]) -> Lattice:
     # A poor reading must not cost less for covering the room of several glyphs.
     room = np.maximum([run.width / (1.5 * runs.hand.width) for run in runs.rows], 1)
     glyph, speck = _WORTH_OF_ODDS * room * np.log(rows[:, [_GLYPH, _SPECK]].T)
+    glyph += _FOR_A_GLYPH * (rows[:, _GLYPH] > 0.1) * (runs.cuts[starts] | runs.cuts[ends])
 
     def options(number: int, _: Candidate) -> Iterator[Option]:
         row, value = rows[number], float(glyph[number])
         # Where every way to divide the ink is poor, the best of them is not to be trusted.
-        trust = float(row[_TRUST] * row[_GLYPH] ** 0.25)
+        trust = float(row[_TRUST] * row[_GLYPH] ** _DOUBT_OF_DIVISION)
         if row[_TRUST] < _LEAST_TRUST:
             yield Option(UNREADABLE, value + 1, 0.0)
         for index in np.argsort(-row[:_GLYPH])[:_LABELS_A_RUN].tolist():
