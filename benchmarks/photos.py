@@ -1,96 +1,129 @@
-"""How well and how fast the `digits` model reads photos and composed pages.
+"""How well the bundled models read photos and composed pages, and how well they flag faults.
 
-Run `python benchmarks/photos.py DATA`, where DATA holds photos/digits and glyphs/mnist.npz.
+Run `python benchmarks/photos.py DATA`, where DATA holds photos/ and glyphs/mnist.npz.
+Add `train` to compose the pages from training digits, as tuning must.
 """
 
-import json
 import sys
-import time
+from collections import Counter
 from pathlib import Path
 
-import cv2
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from glyphwise.document import Document
 from glyphwise.inputs import as_grey, find_images
 from glyphwise.recognition.loading import as_model
 from glyphwise.recognition.reading import read
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from composing import photograph, random_numbers, write
+from composing import photograph, random_amount, random_numbers, write
 
-GLARE = "hasyed97_sheet01"
-PAGES_A_CONDITION = 10
-CONDITIONS = {
-    "clean": {},
-    "quarter size": {"scale": 0.25},
-    "triple size": {"scale": 3, "noise": 4},
-    "turned 15 degrees": {"degrees": 15, "noise": 4},
-    "shadow": {"shadow": 0.5, "noise": 4},
-    "noise": {"noise": 25},
-    "JPEG": {"jpeg": 15, "noise": 4},
-    "blur": {"blur": 2.5, "noise": 2},
-    "white on black": {"inverted": True, "shadow": 0.3, "noise": 4},
-    "on a desk": {"desk": 40, "degrees": -5, "shadow": 0.3, "noise": 4},
-}
+PAGES_A_CAMERA, STRINGS = 5, 500
+CAMERAS = [
+    {},
+    {"scale": 0.25},
+    {"scale": 3, "noise": 4},
+    {"degrees": 15, "noise": 4},
+    {"shadow": 0.5, "noise": 4},
+    {"noise": 25},
+    {"jpeg": 15, "noise": 4},
+    {"blur": 2.5, "noise": 2},
+    {"inverted": True, "shadow": 0.3, "noise": 4},
+    {"desk": 40, "degrees": -5, "shadow": 0.3, "noise": 4},
+]
+
+Pages = list[tuple[np.ndarray, str]]
 
 
-def measure(data: Path) -> dict:
-    """Give pooled character error rates without spaces, and seconds after decoding."""
-    model = as_model("digits")
-    paths = [path for path in find_images(data / "photos" / "digits") if path.stem != GLARE]
-    photos = [(as_grey(path), path.with_suffix(".gt.txt").read_text("utf-8")) for path in paths]
-    read(photos[0][0], model)  # The kernels load on first use.
+def photos(folder: Path) -> Pages:
+    paths = find_images(folder)
+    return [(as_grey(path), path.with_suffix(".gt.txt").read_text("utf-8")) for path in paths]
 
-    with np.load(data / "glyphs" / "mnist.npz") as mnist:
-        test = mnist["split"] == "test"
-        samples = mnist["images"][test], mnist["labels"][test].astype(str)
+
+def mnist(data: Path, split: str) -> tuple[np.ndarray, np.ndarray]:
+    with np.load(data / "glyphs" / "mnist.npz") as arrays:
+        chosen = arrays["split"] == split
+        return arrays["images"][chosen], arrays["labels"][chosen].astype(str)
+
+
+def composed(samples: tuple[np.ndarray, np.ndarray]) -> dict[str, Pages]:
     rng = np.random.default_rng(0)
 
-    def compose(text, gap=0.3, **camera):
+    def compose(text, gap, **camera):
         return photograph(write(text, samples, rng, gap=gap, indent=1), rng, **camera), text
 
-    by_condition = {
-        name: [compose(random_numbers(rng, 5), **camera) for _ in range(PAGES_A_CONDITION)]
-        for name, camera in CONDITIONS.items()
-    }
-    touching = [compose(str(rng.integers(10_000, 100_000)), None, noise=4) for _ in range(200)]
-    page, text = compose(random_numbers(rng, 15), desk=40, degrees=3, shadow=0.3, noise=4)
-    scale = (12e6 / page.size) ** 0.5
-    large = cv2.resize(page, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC), text
     return {
-        "photos": _score(photos, model),
-        "composed": _score([page for pages in by_condition.values() for page in pages], model),
-        "composed_by_condition": {
-            name: _score(pages, model) for name, pages in by_condition.items()
-        },
-        "touching": _score(touching, model),
-        "twelve_megapixels": _score([large] * 5, model),
+        "Pages of numbers, ten cameras": [
+            compose(random_numbers(rng, 5), 0.3, **camera) for camera in CAMERAS * PAGES_A_CAMERA
+        ],
+        "Five digits that touch": [
+            compose(f"{rng.integers(100_000):05}", None, noise=4) for _ in range(STRINGS)
+        ],
+        "Numbers with marks": [
+            compose(random_amount(rng), rng.uniform(0.08, 0.35), noise=4) for _ in range(STRINGS)
+        ],
     }
 
 
-def _score(pages: list[tuple[np.ndarray, str]], model) -> dict:
-    start = time.perf_counter()
-    documents = [read(grey, model) for grey, _ in pages]
-    seconds = time.perf_counter() - start
-    truths = ["".join(text.split()) for _, text in pages]
-    errors = [
-        Levenshtein.distance(truth, "".join(document.text.split()))
-        for truth, document in zip(truths, documents, strict=True)
+def tally(document: Document, truth: str) -> Counter:
+    """Count a page's characters, without spaces, by whether they are right and are flagged.
+
+    A missing character is flagged if a glyph beside its place is doubtful, or if the line there
+    has unread ink.
+    """
+    lines = [line for page in document.pages for line in page.lines]
+    found = [(glyph, line) for line in lines for glyph in line.glyphs]
+    text, truth = [glyph.text for glyph, _ in found], list("".join(truth.split()))
+    counts, right = (
+        Counter(characters=len(truth), pages=1, exact=int(text == truth)),
+        dict(enumerate(found)),
+    )
+    for edit in Levenshtein.editops(text, truth):
+        at = edit.src_pos
+        if edit.tag == "insert":
+            beside = found[max(at - 1, 0) : at + 1]
+            flagged = any(glyph.doubtful or line.unread for glyph, line in beside)
+        else:
+            flagged = right.pop(at)[0].doubtful
+        counts.update(wrong=1, caught=int(flagged))
+    counts.update(right=len(right), alarms=sum(glyph.doubtful for glyph, _ in right.values()))
+    return counts
+
+
+def score(pages: Pages, model: str) -> Counter:
+    return sum((tally(read(grey, model), truth) for grey, truth in pages), Counter())
+
+
+def row(name: str, model: str, counts: Counter) -> str:
+    cells = [
+        name,
+        f"`{model}`",
+        f"{counts['characters']:,}",
+        f"{counts['wrong'] / counts['characters']:.2%}",
+        f"{counts['exact']} of {counts['pages']}",
+        f"{counts['caught']} of {counts['wrong']}",
+        f"{counts['alarms'] / counts['right']:.1%}",
     ]
-    characters = sum(map(len, truths))
-    return {
-        "pages": len(pages),
-        "characters": characters,
-        "cer_no_spaces": sum(errors) / characters,
-        "exact_pages": errors.count(0),
-        "wrong_pages_without_doubt": sum(
-            wrong > 0 and not each.doubtful for wrong, each in zip(errors, documents, strict=True)
-        ),
-        "seconds_a_page": seconds / len(pages),
-    }
+    return f"| {' | '.join(cells)} |"
+
+
+def main(data: Path, split: str = "test") -> None:
+    samples = mnist(data, split)
+    sets = [
+        ("Photos of digits", "digits", photos(data / "photos" / "digits")),
+        ("Photos of capitals", "latin", photos(data / "photos" / "capitals")),
+        *((name, "digits", pages) for name, pages in composed(samples).items()),
+    ]
+    print("| Pages | Model | Characters | CER | Exact | Faults flagged | Right ones flagged |")
+    print("|---|---|---|---|---|---|---|")
+    for name, model, pages in sets:
+        print(row(name, model, score(pages, model)), flush=True)
+    model = as_model("digits")
+    accuracy = np.mean(np.array(model.labels)[model.best(samples[0])[0]] == samples[1])
+    print(f"\n`digits` on MNIST's {len(samples[1]):,} {split} digits, one by one: {accuracy:.2%}")
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(Path(sys.argv[1])), indent=2))
+    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -24,7 +24,8 @@ def test_touching_glyphs_are_sliced_and_no_ink_is_lost():
 
     cuts = parts.pieces.boxes[1:, 0][parts.severed > 0]
     assert np.abs(cuts - 76).min() <= 3
-    assert parts.whole.tolist() == [False] * (len(parts) - 1) + [True]
+    (apart,) = np.flatnonzero(parts.severed == 0)
+    assert parts.pieces.boxes[: apart + 1, 2].max() < 120 < parts.pieces.boxes[apart + 1 :, 0].min()
     assert parts.pieces.area.sum() == pieces.area.sum()
 
 

@@ -20,8 +20,9 @@ def test_spaces_are_found_and_the_room_around_a_1_is_none(row):
     assert [word.text for word in words_of(row)] == row.split()
 
 
-def test_evenly_spaced_glyphs_are_one_word():
-    assert [word.text for word in words_of("20345", pitch=70)] == ["20345"]
+def test_evenly_spaced_glyphs_are_one_word_unless_they_stand_in_columns():
+    assert [word.text for word in words_of("20345", pitch=55)] == ["20345"]
+    assert [word.text for word in words_of("20345", pitch=90)] == list("20345")
 
 
 @pytest.mark.parametrize(

@@ -62,10 +62,16 @@ def test_the_search_agrees_with_listing_every_path(data, length):
     steps = Search(Lattice(length, tuple(arcs))).path
 
     assert exp(sum(step.arc.log_probability for step in steps)) == pytest.approx(max(weights))
-    for found, confidence in steps:
+    for found, confidence, _ in steps:
         agreeing = (
             weight
             for path, weight in zip(paths, weights, strict=True)
             if any((each.anchor, each.label) == (found.anchor, found.label) for each in path)
         )
-        assert confidence == pytest.approx(sum(agreeing) / sum(weights))
+        divided = (
+            weight
+            for path, weight in zip(paths, weights, strict=True)
+            if any(found.anchor < each.anchor < found.end for each in path)
+        )
+        expected = min(sum(agreeing), sum(weights) - sum(divided)) / sum(weights)
+        assert confidence == pytest.approx(expected)

@@ -9,7 +9,7 @@ from glyphwise.document import Box, Glyph, Word
 from glyphwise.imaging.skew import level
 
 # All in glyph heights.
-_USUAL_GAP = 0.35
+_USUAL_GAP, _ALWAYS_A_SPACE = 0.35, 1.6
 _NARROWEST_GLYPH = 0.45
 # It takes a pattern or a lexicon to overrule the gaps, and nothing overrules a plain one.
 _LEAST_ODDS, _MOST_ODDS = 2.5, 6.0
@@ -52,8 +52,8 @@ def _gaps(boxes: Sequence[Box], skew: float) -> np.ndarray:
 def _excesses(gaps_by_line: Sequence[np.ndarray]) -> list[np.ndarray]:
     """Give how far each gap exceeds one that is clearly wider than the writer's usual one.
 
-    Evenly spaced glyphs are one word however far apart they stand. A line too short to show its
-    usual gap takes that of the page.
+    Evenly spaced glyphs are one word, unless they stand as far apart as the columns of a table.
+    A line too short to show its usual gap takes that of the page.
     """
     every_gap = np.concatenate([np.empty(0), *gaps_by_line])
     on_page = float(np.quantile(every_gap, 0.4)) if len(every_gap) > 1 else _USUAL_GAP
@@ -62,5 +62,5 @@ def _excesses(gaps_by_line: Sequence[np.ndarray]) -> list[np.ndarray]:
         usual = float(np.quantile(np.append(gaps, [on_page] * 2), 0.4))
         if len(gaps) > 2:
             usual = max(usual, float(gaps.min()))
-        excesses.append(gaps - usual - max(0.55, 1.1 * usual))
+        excesses.append(gaps - min(usual + max(0.55, 1.1 * usual), _ALWAYS_A_SPACE))
     return excesses

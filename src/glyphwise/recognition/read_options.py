@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -113,7 +114,9 @@ def _unrolled(pattern: str) -> int:
 def _words(lexicon: Iterable[str] | str | os.PathLike[str]) -> tuple[str, ...]:
     if isinstance(lexicon, str | os.PathLike):
         try:
-            text = Path(lexicon).read_text("utf-8-sig")
+            content = Path(lexicon).read_bytes()
+            wide = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+            text = content.decode("utf-16" if wide else "utf-8-sig")
         except OSError as error:
             raise InputError(f"{lexicon}: cannot read the lexicon: {error.strerror}") from error
         except UnicodeError as error:
