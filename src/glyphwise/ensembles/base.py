@@ -2,14 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
 from sklearn.utils import check_random_state
 
 from glyphwise.classifiers.base import PredictorClassifier, apply
-from glyphwise.classifiers.folds import deal
+from glyphwise.classifiers.folds import deal_groups
 from glyphwise.classifiers.predictors import Chain, Predictor
 from glyphwise.classifiers.registry import CLASSIFIERS
 from glyphwise.ensembles.members import Lesson, Teacher, side_by_side
@@ -43,9 +44,21 @@ class Ensemble(PredictorClassifier):
             raise InputError(f"{type(self).__name__} needs {wanted}, not {type(given).__name__}")
         return list(members)
 
-    def _fit(self, rows: np.ndarray, targets: np.ndarray) -> Predictor:
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Learn from rows `X` and their labels `y`.
+
+        Inner folds never part the rows of one of the `groups`, such as a writer's. Without
+        groups, they never part equal rows.
+        """
+        return self._fit_with(X, y, groups=None if groups is None else np.asarray(groups))
+
+    def _fit(
+        self, rows: np.ndarray, targets: np.ndarray, groups: np.ndarray | None = None
+    ) -> Predictor:
+        if groups is not None and groups.shape != targets.shape:
+            raise InputError(f"there are {len(rows)} rows, but groups of shape {groups.shape}")
         seed = check_random_state(self.random_state).randint(2**31 - 1)
-        return self._combine(Teacher(rows, np.random.default_rng(seed)), targets)
+        return self._combine(Teacher(rows, np.random.default_rng(seed), groups), targets)
 
     def _vote(self, members: Sequence[Predictor], rule: str, weights: Any = 1) -> Chain:
         weights = np.full(len(members), weights, np.float32)
@@ -64,17 +77,16 @@ def whole_lessons(members: Sequence[Any], targets: np.ndarray) -> list[Lesson]:
 
 
 def out_of_fold_scores(teacher: Teacher, lessons: Sequence[Lesson], n_folds: int) -> np.ndarray:
-    """Give (n_rows, n_members, n_classes) scores, each from a copy that never saw the row.
+    """Give (n_rows, n_members, n_classes) scores, each from a copy that never saw the row's group.
 
-    The only sample of a class cannot be held out, so it is scored by copies that did see it.
+    A class that lies wholly in one fold cannot be held out, so it is scored by copies that saw it.
     """
     targets = lessons[0].targets
-    counts = np.bincount(targets)
-    folds = deal(targets, n_folds, teacher.random)
-    scores = np.empty((len(targets), len(lessons), len(counts)), np.float32)
+    folds = deal_groups(targets, teacher.groups, n_folds, teacher.random)
+    scores = np.empty((len(targets), len(lessons), targets.max() + 1), np.float32)
     for fold in np.unique(folds):
         held = folds == fold
-        kept = np.flatnonzero(~held | (counts[targets] == 1))
+        kept = np.flatnonzero(~held | ~np.isin(targets, targets[~held]))
         parts = [lesson._replace(chosen=kept, targets=targets[kept]) for lesson in lessons]
         for index, member in enumerate(teacher.teach(parts, f"Fitting fold {fold + 1}")):
             scores[held, index] = apply(member, teacher.rows[held])

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
 
 from glyphwise.classifiers.conversion import NotConvertible, to_predictor
+from glyphwise.classifiers.folds import inseparable
 from glyphwise.classifiers.predictors import Chain, Columns, KernelValues, Predictor, SideBySide
 from glyphwise.classifiers.predictors.columns import on_columns
 from glyphwise.classifiers.svm.estimator import SVM
@@ -31,6 +34,11 @@ def seeded(estimator: Any, seed: int) -> Any:
     return copy.set_params(**dict.fromkeys(names, seed))
 
 
+def takes_groups(estimator: Any) -> bool:
+    """Tell whether `estimator` has folds of its own, or members that may have."""
+    return has_fit_parameter(estimator, "groups")
+
+
 class Teacher:
     """Fits members on parts of one set of rows.
 
@@ -38,9 +46,16 @@ class Teacher:
     while they learn, and their support vectors when they predict.
     """
 
-    def __init__(self, rows: np.ndarray, random: np.random.Generator) -> None:
-        self.rows, self.random = rows, random
+    def __init__(
+        self, rows: np.ndarray, random: np.random.Generator, groups: np.ndarray | None = None
+    ) -> None:
+        self.rows, self.random, self._groups = rows, random, groups
         self._shared: dict[SVM, tuple[SVM, np.ndarray | None]] = {}
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """Rows with one name stay on one side of every fold, also inside the members."""
+        return inseparable(self.rows, self._groups)
 
     def teach(self, lessons: Sequence[Lesson], description: str | None = None) -> list[Predictor]:
         """Give the fitted member of each lesson, as a predictor from whole rows."""
@@ -53,10 +68,11 @@ class Teacher:
         if type(estimator) is SVM and columns is None:
             estimator, gram = self._share(estimator)
         member = seeded(estimator, int(self.random.integers(2**31)))
+        grouping = {"groups": self.groups[chosen]} if takes_groups(member) else {}
 
         def fit() -> Predictor:
             rows = self.rows[chosen] if columns is None else self.rows[:, columns][chosen]
-            extras = {} if gram is None else {"gram": gram[np.ix_(chosen, chosen)]}
+            extras = grouping if gram is None else {"gram": gram[np.ix_(chosen, chosen)]}
             predictor = _as_member(member.fit(rows, targets, **extras), rows.shape[1])
             return predictor if columns is None else on_columns(predictor, columns, width)
 

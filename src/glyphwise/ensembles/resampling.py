@@ -7,7 +7,7 @@ import numpy as np
 
 from glyphwise import progress
 from glyphwise.classifiers.base import apply
-from glyphwise.classifiers.folds import deal, ranks_in_class
+from glyphwise.classifiers.folds import copies_among, deal, ranks_in_class
 from glyphwise.classifiers.options import check_choice, check_count
 from glyphwise.classifiers.predictors import Predictor
 from glyphwise.ensembles.base import MOST_MEMBERS, Ensemble
@@ -40,12 +40,13 @@ class _Bootstrapped(_Resampling):
         if self.weights != "equal":
             scores = apply(side_by_side(members), teacher.rows)
             right = targets == scores.reshape(len(targets), len(members), -1).argmax(axis=2).T
-            for index, lesson in enumerate(lessons):
-                unseen = np.delete(right[index], lesson.chosen)
-                use_unseen = self.weights == "out-of-bag" and len(unseen)
-                self.weights_[index] = np.mean(
-                    unseen if use_unseen else right[index, lesson.chosen]
-                )
+            judged = [lesson.chosen for lesson in lessons]
+            if self.weights == "out-of-bag":
+                # Copies count as seen. Writers cannot, since a bag holds nearly all of them.
+                copies = copies_among(teacher.rows)
+                unseen = [np.flatnonzero(~np.isin(copies, copies[bag])) for bag in judged]
+                judged = [out if len(out) else bag for out, bag in zip(unseen, judged, strict=True)]
+            self.weights_[:] = [right[index, rows].mean() for index, rows in enumerate(judged)]
         return self._vote(members, self.rule, self.weights_)
 
 

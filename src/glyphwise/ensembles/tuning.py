@@ -9,8 +9,9 @@ import numpy as np
 from sklearn.base import clone
 
 from glyphwise import progress
-from glyphwise.classifiers.folds import deal, ranks_in_class
+from glyphwise.classifiers.folds import deal_groups, inseparable, ranks_in_class
 from glyphwise.classifiers.preparation import Preparation
+from glyphwise.ensembles.members import takes_groups
 from glyphwise.ensembles.specs import members_of, method_of
 from glyphwise.grammar import Spec, parse_one
 from glyphwise.parallel import map_threads
@@ -34,11 +35,10 @@ def tuned(
     seed: int,
 ) -> Spec:
     """Give `spec` with the best values found. If nothing can be held out, it is unchanged."""
-    folds = []
+    folds, groups = [], inseparable(rows, groups)
     for train, test in split(targets, groups, np.random.default_rng(seed)):
         fitted = clone(preparation)
-        learnt = fitted.fit_transform(rows[train])
-        folds.append((learnt, targets[train], fitted.transform(rows[test]), targets[test]))
+        folds.append((train, fitted.fit_transform(rows[train]), test, fitted.transform(rows[test])))
     if not folds:
         return spec
 
@@ -47,8 +47,10 @@ def tuned(
         @cache
         def count_right(text: str) -> int:
             def right(fold: tuple[np.ndarray, ...]) -> int:
-                learnt, taught, held, truth = fold
-                return np.sum(build(parse_one(text)).fit(learnt, taught).predict(held) == truth)
+                (train, learnt, test, held), estimator = fold, build(parse_one(text))
+                grouping = {"groups": groups[train]} if takes_groups(estimator) else {}
+                estimator.fit(learnt, targets[train], **grouping)
+                return np.sum(estimator.predict(held) == targets[test])
 
             advance(1)
             return sum(map_threads(right, folds))
@@ -64,8 +66,7 @@ def split(
     quota = np.maximum(counts * MOST_ROWS / len(targets), _LEAST_OF_A_CLASS)
     chosen = np.flatnonzero(ranks_in_class(targets, random) < quota[targets])
     names = chosen if groups is None else np.asarray(groups)[chosen]
-    _, first, group_of = np.unique(names, return_index=True, return_inverse=True)
-    parts = deal(targets[chosen[first]], FOLDS, random)[group_of]
+    parts = deal_groups(targets[chosen], names, FOLDS, random)
     found = []
     for part in range(FOLDS):
         train, test = chosen[parts != part], chosen[parts == part]

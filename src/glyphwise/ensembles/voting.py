@@ -153,7 +153,7 @@ class Stacking(Ensemble):
         if final is None:
             # Unweighted, its penalty would keep a rare class from ever winning.
             final = CLASSIFIERS["logistic"].make(class_weight="balanced")
-        upper = Teacher(evidence.reshape(len(targets), -1), teacher.random)
+        upper = Teacher(evidence.reshape(len(targets), -1), teacher.random, teacher.groups)
         (top,) = upper.teach(whole_lessons([final], targets))
         normalise = Activation("softmax", len(self.classes_))
         members = teacher.teach(lessons, "Fitting members")

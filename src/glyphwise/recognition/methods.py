@@ -12,6 +12,7 @@ from glyphwise.classifiers.conversion import to_predictor
 from glyphwise.classifiers.predictors import Predictor
 from glyphwise.classifiers.preparation import Preparation, Span
 from glyphwise.ensembles import specs
+from glyphwise.ensembles.members import takes_groups
 from glyphwise.ensembles.tuning import tuned
 from glyphwise.errors import InputError
 from glyphwise.features.recipe import Recipe
@@ -83,7 +84,7 @@ def fit_method(
     tune : bool
         First choose the options that `classifier` leaves open, on a subsample of these rows.
     groups : ndarray of shape (n,), optional
-        Rows that tuning must not part, such as those of one writer.
+        Rows that no inner fold may part, such as those of one writer. By default, equal rows.
 
     Returns
     -------
@@ -110,8 +111,10 @@ def fit_method(
                 spec = tuned(
                     spec, rows, targets, groups, preparation=preparation, build=build, seed=seed
                 )
+            estimator = build(spec)
+            grouping = {"classify__groups": groups} if takes_groups(estimator) else {}
             with progress.task(f"Fitting {spec}"):
-                pipeline.set_params(classify=build(spec)).fit(rows, targets)
+                pipeline.set_params(classify=estimator).fit(rows, targets, **grouping)
         return to_predictor(pipeline), str(spec)
     except (ValueError, TypeError) as error:  # scikit-learn checks its own options only now.
         raise InputError(f"cannot fit {spec}: {str(error).strip().splitlines()[0]}") from error
