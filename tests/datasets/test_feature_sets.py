@@ -126,6 +126,46 @@ def test_wekas_own_files(shared_data):
     for name, shape in shapes.items():
         assert load_feature_table(folder / f"{name}.arff").values.shape == shape
     assert np.isnan(load_feature_table(folder / "vote.arff").values).sum() == 392
-    assert load_feature_table(folder / "InstancesTest.arff", "NominalAtt1").columns[0].levels
+    assert load_feature_table(folder / "InstancesTest.arff", "NominalAtt1").columns[1].levels
     with pytest.raises(InputError, match="'Date' has 144 different values"):
         load_feature_table(folder / "airline.arff")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("\N{MINUS SIGN}1234.5", "0.25"),
+        ("(1,234.5)", "25%"),
+        ("1.234,5-", "0,25"),
+        ("-1\N{NO-BREAK SPACE}234,5", "25,0 %"),
+        ("-1'234.5", "2.5E-01"),
+    ],
+)
+def test_numbers_are_read_as_spreadsheets_show_them(tmp_path, cells):
+    path = written(tmp_path / "t.csv", "a;label\n{};x\n{};y\n".format(*cells))
+
+    assert load_feature_table(path).values.ravel().tolist() == [-1234.5, 0.25]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (["3.746;0,5;x", "12;1,5;y"], "3.746 could be"),
+        ([f"{n} mm;1;{n % 2}" for n in range(12)], "row 2: a is '0 mm'"),
+    ],
+)
+def test_numbers_that_could_be_misread_are_refused(tmp_path, rows, message):
+    with pytest.raises(InputError, match=message):
+        load_feature_table(written(tmp_path / "t.csv", "\n".join(["a;b;label", *rows])))
+
+
+@pytest.mark.parametrize(("heading", "writer"), [("Subject ID", None), ("Hand", "hand")])
+def test_people_and_names_are_no_features(tmp_path, heading, writer):
+    rows = [f"scan-{n},{n % 3},{n * n},{'ab'[n % 2]}," for n in range(24)]
+    path = written(tmp_path / "t.csv", "\n".join([f"name,{heading},size,kind,", *rows]))
+
+    table = load_feature_table(path, writer=writer)
+
+    assert (table.columns, table.label_column) == ((Column("size"),), "kind")
+    assert set(table.writers) == set("012")
+    assert table.unused == ("name: has 24 different texts",)

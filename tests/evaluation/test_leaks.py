@@ -136,3 +136,22 @@ def test_an_own_split_that_shares_its_writers_gives_way_to_folds(digits):
     assert checks(found)["writers-across"].count == 30
     with pytest.raises(gw.InputError, match="100% of its training part shares a writer"):
         gw.compare(dataset, own_split=True)
+
+
+def test_equal_rows_of_a_coarse_table_are_not_taken_for_copies():
+    random = np.random.default_rng(0)
+    rows = random.integers(2, size=(400, 2))
+    labels = (rows.sum(axis=1) + (random.random(400) < 0.1)) % 2
+
+    found = gw.compare(rows, labels, classifiers="tree")
+
+    assert accuracies(found)[0] > 0.85
+    assert not checks(found)
+
+
+def test_one_writer_and_uneven_folds_are_named(blobs):
+    one = gw.compare(*blobs, writers=["ann"] * 150, classifiers="knn")
+    uneven = gw.compare(*blobs, writers=np.minimum(np.arange(150) // 10, 4), classifiers="knn")
+
+    assert list(checks(one)) == ["one-writer"]
+    assert "from 10 to 110 samples" in checks(uneven)["uneven"].message

@@ -38,7 +38,7 @@ def test_parts_are_stratified_and_each_repeat_differs(protocol):
     assert len({trial.testing.tobytes() for trial in trials}) == len(trials)
 
 
-def test_a_single_writer_is_split_and_flagged():
+def test_a_single_writer_is_split():
     found = plan(study_of(np.arange(20), np.arange(20) % 2, ["ann"] * 20), Protocol())
 
     assert found.summary == "5 stratified folds"

@@ -43,16 +43,23 @@ def compare(
     data: Annotated[
         str, typer.Argument(metavar="DATA", help="Labelled glyphs, or a CSV or ARFF of features.")
     ],
-    features: Annotated[str | None, _alternatives("Such as hog,hog+lbp.")] = None,
+    features: Annotated[
+        str | None, _alternatives("Such as hog,hog+lbp; pixels,hog,directions by default.")
+    ] = None,
     classifiers: Annotated[
         str | None, _alternatives('Such as "default,svm,bagging(knn)". See: glyphwise info')
     ] = None,
-    scale: Annotated[str | None, _alternatives("Of balanced, standard, range, none.")] = None,
-    pca: Annotated[str | None, _alternatives("Sizes, such as 10,40,none.")] = None,
-    cleanup: Annotated[str | None, _alternatives("Such as none,deslant+smooth.")] = None,
+    scale: Annotated[
+        str | None, _alternatives("Of balanced (the default), standard, range, none.")
+    ] = None,
+    pca: Annotated[str | None, _alternatives("Numbers of components, such as 10,40,none.")] = None,
+    cleanup: Annotated[
+        str | None, _alternatives("Steps before the features, such as none,deslant+smooth.")
+    ] = None,
     tune: Annotated[bool, _flag("--tune", "Search options inside each training part.")] = False,
     folds: Annotated[
-        int | None, typer.Option(metavar="K", help="5, unless the data has its own split.")
+        int | None,
+        typer.Option(metavar="K", help="Cross-validate; 5 if the data has no own split."),
     ] = None,
     holdout: Annotated[
         float | None, typer.Option(metavar="SHARE", help="Test on this share, such as 0.2.")
@@ -72,10 +79,17 @@ def compare(
     label: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="A table's column of labels.")
     ] = None,
-    mix_writers: Annotated[bool, _flag("--mix-writers", "Leak: split writers.")] = False,
-    mix_duplicates: Annotated[bool, _flag("--mix-duplicates", "Leak: split copies.")] = False,
+    writer: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="A table's column of writers.")
+    ] = None,
+    mix_writers: Annotated[
+        bool, _flag("--mix-writers", "INVALID: let a writer be in training and test.")
+    ] = False,
+    mix_duplicates: Annotated[
+        bool, _flag("--mix-duplicates", "INVALID: let copies be in training and test.")
+    ] = False,
     keep_telltales: Annotated[
-        bool, _flag("--keep-telltales", "Leak: use columns that give the label away.")
+        bool, _flag("--keep-telltales", "INVALID: use columns that give the label away.")
     ] = False,
     cache: CacheOption = None,
     no_cache: NoCacheOption = False,
@@ -94,7 +108,7 @@ def compare(
         for output in outputs or ():
             files.format_for(output)
             claim_beside_data(claimed.claim(output), [data])
-    found = load_samples(data, kind, label)
+    found = load_samples(data, kind, label, writer)
     with checking_options():
         held = Holding.features if isinstance(found, FeatureSet) else Holding.glyphs
         grid = build_grid(
@@ -121,10 +135,12 @@ def compare(
         raise typer.Exit(1)
 
 
-def load_samples(data: str, kind: Holding | None, label: str | None = None) -> "Dataset":
+def load_samples(
+    data: str, kind: Holding | None, label: str | None = None, writer: str | None = None
+) -> "Dataset":
     from glyphwise.evaluation.comparison.study import gather
 
-    samples = gather(data, kind=kind and kind.value, label=label)
+    samples = gather(data, kind=kind and kind.value, label=label, writer=writer)
     for reason in samples.skipped:
         note(f"skipped {reason}")
     return samples

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,10 @@ MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null"})
 MOST_LEVELS = 200
 # Beside a text such as "5more", a few different numbers are categories too.
 _FEW_NUMBERS = 10
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}[,.]\d{3}")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}([,.'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)[,.]\d*)?")
+_NEGATIVE = re.compile(r"\((\d.*)\)|(\d.*)-")
+_WITH_UNIT = re.compile(r"-?[^\w\s] ?-?\d[\d., ]*|-?\d[\d., ]*\D{1,4}")
 
 
 class Column(NamedTuple):
@@ -26,10 +30,22 @@ class Column(NamedTuple):
 
 def as_number(cell: str) -> float | None:
     """Read a cell with a decimal point or comma. A missing value is NaN, and text is None."""
+    if (cell := _plain(cell)).lower() in MISSING:
+        return math.nan
     try:
-        return math.nan if cell.strip().lower() in MISSING else float(cell.replace(",", "."))
+        return float(cell.removesuffix("%").replace(",", ".")) / (100 if cell[-1] == "%" else 1)
     except ValueError:
         return None
+
+
+def _plain(cell: str) -> str:
+    """Undo a spreadsheet's way of showing the sign, and thousands that can be nothing else."""
+    cell = cell.strip().replace("\N{MINUS SIGN}", "-")
+    if negative := _NEGATIVE.fullmatch(cell):
+        cell = f"-{negative[1] or negative[2]}"
+    if (grouped := _GROUPED.fullmatch(cell)) and not _AMBIGUOUS.fullmatch(cell):
+        return cell.replace(grouped[1], "")
+    return cell
 
 
 class ColumnReader:
@@ -42,9 +58,10 @@ class ColumnReader:
         self.name, self._levels = name, {level: at for at, level in enumerate(levels)}
         self._blocks: list[np.ndarray] = []
         self._texts: dict[int, str] = {}
-        self._count = 0
-        # Cells with a comma: one that could mark thousands, and whether any cannot.
-        self.thousands, self.has_decimal_comma = "", False
+        self._count, self.is_filled = 0, False
+        # For the comma and the point: a cell where it may mark thousands, and if it is decimal.
+        self.ambiguous: dict[str, str] = {}
+        self.decimal_marks: set[str] = set()
 
     def add(self, cells: Sequence[str]) -> None:
         if self._levels:
@@ -54,20 +71,28 @@ class ColumnReader:
                 values = np.array(cells, float)
             except ValueError:
                 values = np.array([self._read(*each) for each in enumerate(cells, self._count)])
+            self._note_marks(cells, values)
         with np.errstate(over="ignore"):
             self._blocks.append(values.astype(np.float32))
         self._count += len(cells)
+        self.is_filled = self.is_filled or any(map(str.strip, cells))
 
     def _read(self, row: int, cell: str) -> float:
-        cell = cell.strip()
         if (number := as_number(cell)) is None:
-            self._texts[row] = cell
+            self._texts[row] = unicodedata.normalize("NFC", cell.strip())
             return math.nan
-        if _THOUSANDS.fullmatch(cell):
-            self.thousands = cell
-        elif "," in cell:
-            self.has_decimal_comma = True
         return number
+
+    def _note_marks(self, cells: Sequence[str], values: np.ndarray) -> None:
+        for mark in set(",.") - self.decimal_marks:
+            if mark not in "".join(cells):
+                continue
+            for cell in (_plain(cells[at]) for at in np.flatnonzero(~np.isnan(values))):
+                if mark in cell and not _AMBIGUOUS.fullmatch(cell):
+                    self.decimal_marks.add(mark)
+                    break
+                if mark in cell:
+                    self.ambiguous[mark] = cell
 
     def finish(self, sources: Sequence[str]) -> tuple[Column, np.ndarray]:
         """Give the column and its values. `sources` name the rows."""
@@ -83,6 +108,11 @@ class ColumnReader:
                 f"{sources[row]}: {self.name} holds numbers, but here {text[:40]!r}; "
                 "leave a missing value empty"
             )
+        if len(words := set(self._texts.values())) > _FEW_NUMBERS and all(
+            map(_WITH_UNIT.fullmatch, words)
+        ):
+            row, text = next(iter(self._texts.items()))
+            raise InputError(f"{sources[row]}: {self.name} is {text[:40]!r}; leave out the unit")
         texts = self._texts | {row: f"{values[row]:g}" for row in numeric.tolist()}
         levels = {level: at for at, level in enumerate(sorted(set(texts.values())))}
         values[list(texts)] = [levels[text] for text in texts.values()]

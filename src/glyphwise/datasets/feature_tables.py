@@ -1,6 +1,7 @@
 """Labelled rows of features, from CSV, workbooks, ARFF and the .npz that glyphwise writes."""
 
 import os
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
@@ -21,17 +22,21 @@ from glyphwise.datasets.tables import Row, one_column_each
 from glyphwise.errors import InputError
 
 _BLOCK_ROWS = 512
+# Taken for a feature, such a column would put every person on both sides of a split.
+_PERSON = re.compile(r"(?i)(subject|participant|person|user|signer)[\W_]*(id|no|name|number)?")
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class FeatureSet(Dataset):
     """A data set whose samples are rows of `values`, in which NaN is missing.
 
-    `unused` has "column: why" for each column that is no feature.
+    `unused` has "column: why" for each column that is no feature, and `label_column` is the
+    heading under which the labels stood.
     """
 
     columns: tuple[Column, ...] = ()
     unused: tuple[str, ...] = ()
+    label_column: str = ""
 
     @property
     def values(self) -> np.ndarray:
@@ -60,18 +65,21 @@ class FeatureSet(Dataset):
         return replace(self, images=self.values[:, kept], columns=columns)
 
 
-def load_feature_table(source: str | os.PathLike[str], label: str | None = None) -> FeatureSet:
+def load_feature_table(
+    source: str | os.PathLike[str], label: str | None = None, writer: str | None = None
+) -> FeatureSet:
     """Load a table with a sample in each row.
 
     The labels are in the column named by `label`; failing that in one named label, class or the
-    like; failing that in the last. Columns named writer and split are those of a `Dataset`.
+    like; failing that in the last. The writers are in the column named by `writer`, or in one named
+    writer, subject or the like. A column named split is that of a `Dataset`.
     """
     path = Path(source)
     with reading(path):
         if path.suffix.lower() == ".npz":
             return _load_npz(path)
         with opened(path) as table:
-            return _load_table(path, table, label)
+            return _load_table(path, table, label, writer)
 
 
 def _load_npz(path: Path) -> FeatureSet:
@@ -83,17 +91,29 @@ def _load_npz(path: Path) -> FeatureSet:
         return FeatureSet.of(assemble(path.name, arrays["features"], *texts), columns)
 
 
-def _roles(path: Path, table: Table, head: list[Row], label: str | None) -> dict[str, int]:
+def _place_of(path: Path, header: list[str], name: str) -> int:
+    places = [at for at, each in enumerate(header) if each.casefold() == name.strip().casefold()]
+    if not places:
+        raise InputError(f"{path}: has no column {name!r}")
+    return header.index(name) if name in header else places[0]
+
+
+def _roles(
+    path: Path, table: Table, head: list[Row], label: str | None, writer: str | None
+) -> dict[str, int]:
     header = table.header
     roles = one_column_each(path, header)
+    if writer is not None:
+        roles["writer"] = _place_of(path, header, writer)
+    elif people := [at for at, name in enumerate(header) if _PERSON.fullmatch(name)]:
+        roles.setdefault("writer", people[0])
     if label is not None:
-        if label not in header:
-            raise InputError(f"{path}: has no column {label!r}")
-        place = header.index(label)
+        place = _place_of(path, header, label)
     elif "label" in roles and not (header[roles["label"]].lower() == "y" and "x" in header):
         place = roles["label"]
     else:
-        free = [at for at in range(len(header)) if at not in roles.values() or header[at] == "y"]
+        filled = [at for at in range(len(header)) if any(cells[at].strip() for _, cells in head)]
+        free = [at for at in filled if at not in roles.values() or header[at] == "y"]
         if not free:
             raise InputError(f"{path}: has no column of labels")
         worded = [
@@ -105,7 +125,7 @@ def _roles(path: Path, table: Table, head: list[Row], label: str | None) -> dict
     return {role: at for role, at in roles.items() if at != place} | {"label": place}
 
 
-def _load_table(path: Path, table: Table, label: str | None) -> FeatureSet:
+def _load_table(path: Path, table: Table, label: str | None, writer: str | None) -> FeatureSet:
     header, place, skipped = table.header, f"{path} {table.row_name} ", []
 
     def whole_rows() -> Iterator[Row]:
@@ -118,7 +138,7 @@ def _load_table(path: Path, table: Table, label: str | None) -> FeatureSet:
     rows = whole_rows()
     if not (block := list(islice(rows, _BLOCK_ROWS))):
         raise InputError(f"{path}: has no rows of features and a label")
-    roles = _roles(path, table, block, label)
+    roles = _roles(path, table, block, label, writer)
     texts: dict[str, list[str]] = {role: [] for role in roles}
     free = [at for at in range(len(header)) if at not in roles.values()]
     readers = {at: ColumnReader(header[at], table.levels[at]) for at in free}
@@ -135,17 +155,19 @@ def _load_table(path: Path, table: Table, label: str | None) -> FeatureSet:
 
     sources = SampleNames.numbered(place, np.array(numbers))
     columns, values, unused = _features(path, list(readers.values()), sources)
-    labels = _class_labels(path, header[roles["label"]], texts["label"])
+    heading = header[roles["label"]]
+    labels = _class_labels(path, heading, texts["label"])
     writers, splits = texts.get("writer"), texts.get("split")
     samples = assemble(path.name, values, labels, writers, splits, sources, skipped)
-    return replace(FeatureSet.of(samples, columns), unused=tuple(unused))
+    return replace(FeatureSet.of(samples, columns), unused=tuple(unused), label_column=heading)
 
 
 def _features(
     path: Path, readers: list[ColumnReader], sources: Sequence[str]
 ) -> tuple[list[Column], np.ndarray, list[str]]:
-    if not any(reader.has_decimal_comma for reader in readers):
-        for doubtful in (reader.thousands for reader in readers if reader.thousands):
+    marks = set().union(*(reader.decimal_marks for reader in readers)) or {"."}
+    for reader in readers:
+        for doubtful in (cell for mark, cell in reader.ambiguous.items() if mark not in marks):
             raise InputError(
                 f"{path}: {doubtful} could be a fraction or thousands; save the numbers with "
                 "decimal points, and without thousands separators"
@@ -153,10 +175,12 @@ def _features(
     columns, values, unused = [], [], []
     for reader in readers:
         if reader.name.lower() in _INDEX_HEADINGS:
-            unused.append(f"{reader.name or 'an unnamed column'}: identifies the rows")
+            if reader.is_filled:
+                unused.append(f"{reader.name or 'without a name'}: identifies the rows")
             continue
         column, found = reader.finish(sources)
-        if len(column.levels) > MOST_LEVELS:
+        # A name for each row would also hide that two rows are copies.
+        if len(np.unique(found)) > min(MOST_LEVELS, max(10, len(found) / 2)) and column.levels:
             unused.append(f"{column.name}: has {len(column.levels):,} different texts")
         else:
             columns.append(column)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,8 @@ def audit(study: Study, plan: Plan) -> list[Finding]:
     """Check the samples, the data's own split, and the trials that will really be run."""
     count = len(study.samples.skipped)
     skipped = [Finding("skipped", count, f"Samples that could not be loaded: {count:,}")]
-    return [*skipped[:count], *_copies(study), *_across(study, plan), *_untaught(study, plan)]
+    checks = _copies(study), _across(study, plan), _uneven(plan), _untaught(study, plan)
+    return [*skipped[:count], *chain(*checks)]
 
 
 def _copies(study: Study) -> Iterator[Finding]:
@@ -72,7 +74,7 @@ def _copies(study: Study) -> Iterator[Finding]:
 def _across(study: Study, plan: Plan) -> Iterator[Finding]:
     own, writers = own_sides(study), study.samples.groups
     checks = [("duplicates-across", study.marks, "a copy")]
-    if writers is not None:
+    if writers is not None and len(np.unique(writers)) > 1:
         checks.append(("writers-across", writers, "their writer"))
     for check, keys, what in checks:
         if count := _seen(keys, plan.trials[: plan.first_round]):
@@ -85,6 +87,20 @@ def _across(study: Study, plan: Plan) -> Iterator[Finding]:
             yield Finding(check, count, f"{message}; {done}")
     if writers is None and study.kind == "glyphs":
         yield Finding("writers-unknown", 0, "Writers are not known, so one may be on both sides")
+    elif writers is not None and len(np.unique(writers)) == 1:
+        yield Finding(
+            "one-writer", 1, "All samples have one writer, so the figures are for that hand"
+        )
+
+
+def _uneven(plan: Plan) -> Iterator[Finding]:
+    sizes = [len(trial.testing) for trial in plan.trials[: plan.first_round]]
+    if max(sizes) > 3 * min(sizes):
+        message = (
+            f"Test folds hold from {min(sizes):,} to {max(sizes):,} samples, since those of one "
+            "writer, and of writers who share a copy, stay together"
+        )
+        yield Finding("uneven", max(sizes), message)
 
 
 def _seen(keys: np.ndarray, trials: tuple[Trial, ...]) -> int:

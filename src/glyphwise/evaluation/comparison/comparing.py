@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from glyphwise import __version__
 from glyphwise.classifiers.options import check_count
 from glyphwise.datasets import Dataset
+from glyphwise.datasets.feature_tables import FeatureSet
 from glyphwise.evaluation.comparison import splitting
 from glyphwise.evaluation.comparison.audit import Finding, audit, screen_columns
 from glyphwise.evaluation.comparison.cache import FitCache
@@ -55,12 +56,12 @@ class Experiment(NamedTuple):
     @property
     def summary(self) -> str:
         samples = self.study.samples
-        what = "glyphs" if self.study.kind == "glyphs" else "rows of features"
+        what, classes = "glyphs", f"{len(self.study.classes):,} classes"
+        if isinstance(samples, FeatureSet):
+            what = f"rows of {len(samples.columns):,} features"
+            classes += f" (column {samples.label_column!r})" * bool(samples.label_column)
         drawn = f", subsampled from {self.drawn_from:,}," * (self.drawn_from > len(samples))
-        return (
-            f"{samples.name}: {len(samples):,} {what}{drawn} in {len(self.study.classes):,} "
-            f"classes; {self.plan.summary}"
-        )
+        return f"{samples.name}: {len(samples):,} {what}{drawn} in {classes}; {self.plan.summary}"
 
     def run(
         self, methods: Sequence[Method], cache: Folder | None = None, cluster: str | None = None
@@ -150,6 +151,7 @@ def compare(
     samples: int | None = None,
     kind: str | None = None,
     label: str | None = None,
+    writer: str | None = None,
     keep_telltales: bool = False,
     cache: Folder | None = None,
     cluster: str | None = None,
@@ -169,8 +171,8 @@ def compare(
         Use a stratified draw of so many.
     kind : {"glyphs", "features"}, optional
         What a table or a 2-D array holds.
-    label : str, optional
-        The column of a table that has the labels.
+    label, writer : str, optional
+        The columns of a table that have the labels and the writers.
     keep_telltales : bool
         Use even the columns that give the label away.
     cache : path, optional
@@ -181,7 +183,8 @@ def compare(
         `folds`, `holdout`, `own_split`, `repeats`, `mix_writers`, `mix_duplicates` and `seed`,
         as in `Protocol`.
     """
-    rules, found = Protocol(**protocol), gather(data, labels, writers, kind=kind, label=label)
+    rules = Protocol(**protocol)
+    found = gather(data, labels, writers, kind=kind, label=label, writer=writer)
     experiment = Experiment.design(found, rules, samples, keep_telltales)
     grid = build_grid(
         experiment.study.kind,

@@ -1,9 +1,11 @@
 """The samples that methods are compared on, be they glyphs or rows of features."""
 
 import hashlib
+import math
 import os
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from glyphwise.datasets import Dataset, load_dataset, sample_kind
 from glyphwise.datasets.assembly import assemble
 from glyphwise.datasets.feature_files import holds_features
 from glyphwise.datasets.feature_tables import FeatureSet, load_feature_table
+from glyphwise.datasets.tables import TABLE_SUFFIXES
 from glyphwise.errors import InputError
 from glyphwise.imaging.tiles import ink_tiles
 from glyphwise.inputs import as_grey_images
@@ -22,6 +25,8 @@ from glyphwise.recognition.exemplars import fingerprints
 from glyphwise.recognition.labels import encode_labels
 
 KINDS = ("glyphs", "features")
+# With so many rows for each that the columns could form, equal rows are chance and not copies.
+_CROWDED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +45,9 @@ class Study:
             # Adding zero makes -0.0 into 0.0, and NaN has many spellings too.
             rows = np.nan_to_num(samples.values, nan=np.inf) + np.float32(0)
             marks = fingerprints(np.ascontiguousarray(rows))
+            possible = math.prod(len(np.unique(column)) for column in rows.T)
+            if 1 < possible <= len(rows) // _CROWDED:
+                marks = np.arange(len(rows))
         else:
             marks = fingerprints(ink_tiles(samples.images))
         return cls(samples, classes, targets, marks)
@@ -64,6 +72,7 @@ def gather(
     *,
     kind: str | None = None,
     label: str | None = None,
+    writer: str | None = None,
 ) -> Dataset:
     """Give the samples of a path, a data set, or arrays with their `labels`."""
     if kind not in (None, *KINDS):
@@ -85,9 +94,16 @@ def gather(
             return FeatureSet.of(assemble("the rows", rows, classes, hands))
         return assemble("the images", as_grey_images(data), classes, hands)  # type: ignore[arg-type]
     if not isinstance(data, Dataset):
-        if kind == "features" or (kind is None and (label or holds_features(data))):
-            return load_feature_table(data, label)
-        data = load_dataset(data, kind="glyphs" if kind else None)
+        if kind == "features" or (kind is None and (label or writer or holds_features(data))):
+            return load_feature_table(data, label, writer)
+        if label or writer:
+            raise InputError("--label and --writer name columns of a table of features, not glyphs")
+        try:
+            data = load_dataset(data, kind="glyphs" if kind else None)
+        except InputError as error:
+            if kind or not (str(data).lower().endswith(TABLE_SUFFIXES) and Path(data).is_file()):
+                raise
+            raise InputError(f"{error}; if its rows are features, pass --kind features") from error
     if not kind and not isinstance(data, FeatureSet) and sample_kind(data) == "lines":
         raise InputError(
             f"{data.name}: holds transcribed lines, and methods are compared on single glyphs; "
