@@ -6,8 +6,9 @@ import numpy as np
 from glyphwise.imaging.binarise import ink_level
 from glyphwise.imaging.light import square
 from glyphwise.imaging.pieces import Pieces
+from glyphwise.parallel import kernel
 
-_MOST_SAMPLES = 30_000
+_MOST_SAMPLES = 12_000
 _SHALLOWEST = 7  # Grey levels.
 _THINNEST_FINGER = 12  # Pixels.
 
@@ -22,7 +23,7 @@ def without_shade(pieces: Pieces, grey: np.ndarray, paper: np.ndarray) -> Pieces
     at = pieces.ys, pieces.xs
     core = cv2.erode(grey, square(3))[at].astype(np.float32)
     reach = np.maximum(4, pieces.thickness / 3).astype(int)
-    ground = _around(pieces, paper, reach[pieces.owners]).min(axis=0)
+    ground = _around(pieces, paper, reach).min(axis=0)
     # A patch may also fade away on one side. So may a fine stroke, which must not be judged so.
     length, breadth = pieces.axes
     dense = pieces.area > np.where(pieces.frayed, 0.15, 0.4) * length * breadth
@@ -30,7 +31,7 @@ def without_shade(pieces: Pieces, grey: np.ndarray, paper: np.ndarray) -> Pieces
     if patch.any():
         bare = cv2.blur(grey, (3, 3))
         bare[at] = 255
-        ground = np.where(patch, _around(pieces, bare, reach[pieces.owners]).min(axis=0), ground)
+        ground = np.where(patch, _around(pieces, bare, reach).min(axis=0), ground)
     alike = ground < core + 0.3 * (paper[at] - core)
     open_length = pieces.mean(alike) * pieces.area / np.minimum(reach, pieces.thickness)
     return pieces.only((open_length < 0.15 * pieces.outline) & ~_fingers(pieces, grey, paper))
@@ -44,8 +45,7 @@ def _fingers(pieces: Pieces, grey: np.ndarray, paper: np.ndarray) -> np.ndarray:
     bars = pieces.only(thick)
     shade = bars.mean(grey[bars.ys, bars.xs])[bars.owners]
     depth = bars.mean(paper[bars.ys, bars.xs])[bars.owners] - shade
-    width = bars.thickness[bars.owners]
-    near, far = (_around(bars, paper, (share * width).astype(int)) for share in (0.5, 2))
+    near, far = (_around(bars, paper, share * bars.thickness) for share in (0.5, 2))
     opening = (np.maximum(near, far) < shade + 0.25 * depth).any(axis=0)
     thick[thick] = bars.mean(opening) * bars.area > 0.2 * bars.thickness**2
     return thick
@@ -63,7 +63,7 @@ def without_edges(pieces: Pieces, paper: np.ndarray) -> Pieces:
     straight = (length > 6 * breadth) & (pieces.outline < 3.2 * length)
 
     # Ink has the same paper on both sides. An edge has not.
-    around = _around(pieces, paper, (1.5 * pieces.thickness + 2).astype(int)[pieces.owners])
+    around = _around(pieces, paper, 1.5 * pieces.thickness + 2)
     step = 255 * (1 - around.min(axis=0) / np.maximum(around.max(axis=0), 1))
     least = np.where(at_border, 0.5, 0.9) * pieces.mean(pieces.darkness)
     on_step = pieces.mean(step > least[pieces.owners])
@@ -133,13 +133,25 @@ def without_margins(pieces: Pieces, shape: tuple[int, ...]) -> Pieces:
     return pieces.only(~(pieces.at_border(shape) & (faint | thick | long)))
 
 
-def _around(pieces: Pieces, image: np.ndarray, reach: np.ndarray | int) -> np.ndarray:
-    """Sample the image on the four sides of each pixel of ink."""
+def _around(pieces: Pieces, image: np.ndarray, reach: np.ndarray) -> np.ndarray:
+    """Sample the image on the four sides of each pixel of ink, as far off as its piece's reach."""
+    samples = np.empty((4, len(pieces.xs)), np.uint8)
+    reach = np.repeat(reach.astype(int), pieces.area)
+    _sample_around(np.require(image, requirements="CW"), pieces.xs, pieces.ys, reach, samples)
+    return samples
+
+
+@kernel
+def _sample_around(
+    image: np.ndarray, xs: np.ndarray, ys: np.ndarray, reach: np.ndarray, samples: np.ndarray
+) -> None:
     height, width = image.shape
-    return np.stack(
-        [image[np.clip(pieces.ys + way * reach, 0, height - 1), pieces.xs] for way in (-1, 1)]
-        + [image[pieces.ys, np.clip(pieces.xs + way * reach, 0, width - 1)] for way in (-1, 1)]
-    )
+    for pixel in range(len(xs)):
+        x, y, far = xs[pixel], ys[pixel], reach[pixel]
+        samples[0, pixel] = image[max(y - far, 0), x]
+        samples[1, pixel] = image[min(y + far, height - 1), x]
+        samples[2, pixel] = image[y, max(x - far, 0)]
+        samples[3, pixel] = image[y, min(x + far, width - 1)]
 
 
 def find_grids(pieces: Pieces) -> np.ndarray:

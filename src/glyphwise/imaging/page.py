@@ -21,6 +21,7 @@ from glyphwise.imaging.pieces import Pieces
 from glyphwise.imaging.rules import find_rules
 from glyphwise.imaging.sheet import find_desk, on_sheet
 from glyphwise.imaging.tracing import Trace
+from glyphwise.parallel import kernel
 
 # A page is first searched at this size, and again in finer detail if its writing proves small.
 _WORKING_PIXELS = 3_200_000
@@ -55,13 +56,13 @@ class Ink:
     def crop(self, members: Sequence[int], skew: float = 0.0) -> np.ndarray:
         """Draw some pieces alone, high on zero with a blank margin, and level their line."""
         pieces = self.pieces
-        x0, y0, x1, y1 = Box.around(pieces.boxes[list(members)].tolist())
+        x0, y0, x1, y1 = self._around(members)
         turned = abs(skew) > _LEVEL_ENOUGH
         margin = 2 + (ceil(max(x1 - x0, y1 - y0) * abs(skew) / 2) if turned else 0)
         image = np.zeros((y1 - y0 + 2 * margin, x1 - x0 + 2 * margin), np.uint8)
-        for pixels in map(pieces.pixels, members):
-            at = pieces.ys[pixels] + (margin - y0), pieces.xs[pixels] + (margin - x0)
-            image[at] = pieces.darkness[pixels]
+        for own in map(pieces.pixels, members):
+            xs, ys = pieces.xs[own], pieces.ys[own]
+            _draw(xs, ys, pieces.darkness[own], x0 - margin, y0 - margin, image)
         if not turned:
             return image
         height, width = image.shape
@@ -70,13 +71,24 @@ class Ink:
 
     def box(self, members: Sequence[int]) -> Box:
         """Give the box on the page around some pieces."""
-        return self.on_page(Box.around(self.pieces.boxes[list(members)].tolist()))
+        return self.on_page(self._around(members))
+
+    def _around(self, members: Sequence[int]) -> Box:
+        return Box.around(map(self.pieces.box_list.__getitem__, members))
 
     def on_page(self, box: Box) -> Box:
         """Give the place on the page of a box in working pixels."""
         (x0, y0, x1, y1), factor, (height, width) = box, self.factor, self.shape
         right, bottom = min(x1 * factor, width), min(y1 * factor, height)
         return Box(max(x0, 0) * factor, max(y0, 0) * factor, right, bottom)
+
+
+@kernel
+def _draw(
+    xs: np.ndarray, ys: np.ndarray, darkness: np.ndarray, left: int, top: int, image: np.ndarray
+) -> None:
+    for pixel in range(len(xs)):
+        image[ys[pixel] - top, xs[pixel] - left] = darkness[pixel]
 
 
 def find_ink(grey: np.ndarray) -> Ink:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
+
+from glyphwise.document import Box
+from glyphwise.imaging.components import find_components
 
 
 def weighted_quantile(values: np.ndarray, weights: np.ndarray, share: float) -> float:
@@ -37,26 +39,26 @@ class Pieces:
     @classmethod
     def of(cls, mask: np.ndarray, darkness: np.ndarray) -> "Pieces":
         """Split a boolean mask into its 8-connected pieces."""
-        padded = np.pad(mask, 1)
-        width = padded.shape[1]
-        count, labels = cv2.connectedComponents(padded.view(np.uint8), connectivity=8)
-        flat = padded.ravel()
-        places = np.flatnonzero(flat)
-        owners = labels.ravel()[places] - 1
-        open_sides = sum((~flat[places + step]).view(np.uint8) for step in (-1, 1, -width, width))
+        xs, ys, area, sides = find_components(mask)
         # A staircase is on average 4 / pi times as long as the curve that it follows.
-        outline = np.bincount(owners, open_sides, count - 1) * (np.pi / 4)
-        ys, xs = np.divmod(places[np.argsort(owners, kind="stable")] - width - 1, width)
-        return cls(xs, ys, darkness[ys, xs], np.bincount(owners, minlength=count - 1), outline)
+        return cls(xs, ys, darkness[ys, xs], area, sides * (np.pi / 4))
 
     def __len__(self) -> int:
         return len(self.area)
 
     def only(self, kept: np.ndarray) -> "Pieces":
         """Keep the pieces where the boolean `kept` is true."""
+        if kept.all():
+            return self
         pixels = np.repeat(kept, self.area)
         xs, ys, darkness = self.xs[pixels], self.ys[pixels], self.darkness[pixels]
-        return Pieces(xs, ys, darkness, self.area[kept], self.outline[kept])
+        fewer = Pieces(xs, ys, darkness, self.area[kept], self.outline[kept])
+        # What was measured of single pieces still holds, and pages are sifted many times.
+        known, handed = vars(self), vars(fewer)
+        handed |= {name: known[name][kept] for name in ("boxes", "peak") if name in known}
+        if "axes" in known:
+            handed["axes"] = tuple(axis[kept] for axis in self.axes)
+        return fewer
 
     def regrouped(self, pixels: np.ndarray, owners: np.ndarray) -> "Pieces":
         """Make new pieces of some pixels, given their owners, counted from zero without gaps."""
@@ -106,6 +108,11 @@ class Pieces:
         return self.bounds(self.xs, self.ys)
 
     @cached_property
+    def box_list(self) -> list[Box]:
+        """The same boxes, for work on a few at a time."""
+        return list(map(Box._make, self.boxes.tolist()))
+
+    @cached_property
     def extent(self) -> np.ndarray:
         """The longer side of each box."""
         return (self.boxes[:, 2:] - self.boxes[:, :2]).max(axis=1)
@@ -128,7 +135,7 @@ class Pieces:
     @cached_property
     def axes(self) -> tuple[np.ndarray, np.ndarray]:
         """The length and breadth of the bar that has each piece's second moments."""
-        dx, dy = (values - self.mean(values)[self.owners] for values in (self.xs, self.ys))
+        dx, dy = (values - np.repeat(self.mean(values), self.area) for values in (self.xs, self.ys))
         xx, yy, xy = self.mean(dx * dx), self.mean(dy * dy), self.mean(dx * dy)
         spread = np.hypot(xx - yy, 2 * xy)
         return np.sqrt(6 * (xx + yy + spread) + 1), np.sqrt(6 * np.abs(xx + yy - spread) + 1)

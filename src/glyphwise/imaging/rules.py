@@ -4,6 +4,7 @@ A stem, a bar and a headline are as straight as any rule. So a rule is known by 
 much longer than the glyphs, or part of a mesh, or one of the walls of a comb or a row of boxes.
 """
 
+from dataclasses import replace
 from itertools import compress
 
 import cv2
@@ -51,7 +52,8 @@ def find_rules(grey: np.ndarray, pieces: Pieces, desk: np.ndarray) -> list[Trace
         if len(long) >= _FEWEST_ON_A_BLANK or walled or (fine and _meshed(long)):
             rules += long
     rules = list(dict.fromkeys(rules + _written_over(followed, rules, size)))
-    return _in_line(rules + find_walls(rules, traces, size), size)
+    rules = _in_line(rules + find_walls(rules, traces, size), size)
+    return _carried_on(rules, pieces, grey.shape, size)
 
 
 def _may_be_ruled(long: list[Trace], pieces: Pieces, shape: tuple[int, ...]) -> bool:
@@ -175,3 +177,38 @@ def _in_line(rules: list[Trace], size: float) -> list[Trace]:
             if not guides or abs(guides[apart.argmin()].slope - line.slope) < 0.15:
                 kept.append(line)
     return kept
+
+
+def _carried_on(
+    rules: list[Trace], pieces: Pieces, shape: tuple[int, ...], size: float
+) -> list[Trace]:
+    """Draw on each long rule that was lost under writing, beside a longer one, as far as ink goes."""
+    if not rules:
+        return rules
+    inked = np.zeros(shape, np.uint8)
+    inked[pieces.ys, pieces.xs] = 1
+    inked, carried = cv2.dilate(inked, square(3)), []
+    for lines, image in zip(by_direction(rules), (inked, inked.T), strict=True):
+        for line in lines:
+            guides = [each for each in lines if each.length > line.length + size]
+            if guides and line.length > _LONE_RULE * size:
+                guide = min(guides, key=lambda each: abs(each.at(line.along[0]) - line.across[0]))
+                carried.append(_beside(line, guide, image, size))
+            else:
+                carried.append(line)
+    return carried
+
+
+def _beside(line: Trace, guide: Trace, inked: np.ndarray, size: float) -> Trace:
+    apart = line.across - guide.at(line.along)
+    ends = []
+    for end, way in ((0, -1), (-1, 1)):
+        along = np.arange(line.along[end], guide.along[end], way)[1:]
+        across = guide.at(along) + np.median(apart[::-way][:12])
+        ys = np.clip(across.round().astype(int), 0, len(inked) - 1)
+        run = np.argmin(np.append(inked[ys, np.clip(along.astype(int), 0, inked.shape[1] - 1)], 0))
+        # Less may be a stroke of the glyph that the rule ends at.
+        kept = np.arange(run - 1, 0, -12)[::-way] if run > 1.3 * size else np.zeros(0, int)
+        ends.append(np.array([along[kept], across[kept]]))
+    along, across = np.hstack([ends[0], [line.along, line.across], ends[1]])
+    return replace(line, along=along, across=across)

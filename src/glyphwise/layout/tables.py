@@ -166,7 +166,7 @@ def _filled(grid: Grid, ink: Ink, cells: np.ndarray) -> InkTable:
     # Each piece has one vote on the pen, so that a column of pictures cannot set it.
     large = pieces.extent > 0.5 * size
     solid = large & (pieces.thickness > 2.3 * np.median(pieces.thickness[large]))
-    solid &= pieces.thickness > 0.25 * size
+    solid &= (pieces.thickness > 0.25 * size) & (pieces.area > 0.82 * np.multiply(*pieces.axes))
     found = []
     for head in np.unique(heads).tolist():
         rows, columns = np.divmod(np.flatnonzero(heads == head), width)

@@ -14,6 +14,7 @@ from glyphwise.imaging.views import View, from_above
 from glyphwise.inputs import ImageSource, read_pages
 from glyphwise.layout.lines import find_lines
 from glyphwise.layout.tables import find_tables
+from glyphwise.layout.touching import part_lines
 from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.line_reading import read_lines
 from glyphwise.recognition.loading import ModelSource, as_model
@@ -94,6 +95,7 @@ def read_page(grey: np.ndarray, model: GlyphModel, options: ReadOptions, number:
 
 def _read_ink(ink: Ink, model: GlyphModel, options: ReadOptions, number: int) -> Page:
     found, rest = find_tables(ink)
+    rest = part_lines(rest)
     lines, unread = read_lines(rest, find_lines(rest.pieces), model, options)
     tables = tuple(read_table(table, model, options) for table in found)
     for table in tables:
