@@ -4,12 +4,12 @@ import numpy as np
 import pypdfium2 as pdfium
 import pytest
 import zxingcpp
+from filled_sheets import likeness, pixel, printed
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib import get_data_path
 from PIL import Image, ImageDraw, ImageFont, features
 
-from filled_sheets import likeness, pixel, printed
 from glyphwise.cli import main
 from glyphwise.datasets.sheet_code import SheetCode, decode
 from glyphwise.errors import InputError
@@ -103,6 +103,14 @@ def test_what_cannot_be_printed_is_refused_in_a_line(tmp_path, capsys, arguments
     error = capsys.readouterr().err
     assert cause in error and error.count("\n") == 1
     assert not list(tmp_path.iterdir())
+
+
+def test_a_sheet_replaces_a_sheet_but_not_a_scan(tmp_path):
+    assert [run(alphabet, "-o", tmp_path / "s.pdf") for alphabet in "ab"] == [0, 0]
+    Image.new("L", (9, 9)).save(tmp_path / "s.pdf")
+    scan = (tmp_path / "s.pdf").read_bytes()
+    assert run("a", "-o", tmp_path / "s.pdf") == 2
+    assert (tmp_path / "s.pdf").read_bytes() == scan
 
 
 def test_labels_that_the_font_lacks_are_named(tmp_path, capsys):

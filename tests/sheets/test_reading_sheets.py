@@ -5,8 +5,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
-
 from filled_sheets import (
     CORNERS,
     box_centre,
@@ -18,6 +16,8 @@ from filled_sheets import (
     printed,
     write,
 )
+from PIL import Image
+
 from glyphwise.cli import main
 from glyphwise.datasets import load_dataset, sheets
 from glyphwise.errors import InputError

@@ -20,7 +20,6 @@ from glyphwise.imaging.sheet_markers import LEAST_MARKERS, View, find_markers, r
 from glyphwise.inputs.page_files import FilePage, file_pages
 from glyphwise.parallel import map_threads
 
-_NO_SHEET = "shows no sample sheet"
 _THUMBNAIL = (23, 23)
 # Two photos of one box correlate by over 0.95; two careful copies of a glyph, by far less.
 _SAME_WRITING = 0.92
@@ -40,8 +39,8 @@ class FilledSheet:
         self.thumbnails = {place: _thumbnail(image) for place, image in self.samples.items()}
 
 
-def load_sheets(source: Source) -> Dataset | None:
-    """Give None if no image shows a sheet."""
+def load_sheets(source: Source) -> Dataset:
+    """Read every page of every image, and name all that is left out."""
     skipped: list[str] = []
     pages: list[tuple[str, FilePage]] = []
     for file in source.images:
@@ -63,8 +62,6 @@ def load_sheets(source: Source) -> Dataset | None:
         return results
 
     results = [result for page in map_threads(read, pages, "Reading sheets") for result in page]
-    if all(isinstance(result, str) and result.endswith(_NO_SHEET) for result in results):
-        return None
     skipped += [result for result in results if isinstance(result, str)]
     sheets = _without_repeats([r for r in results if not isinstance(r, str)], skipped)
     splits = splits_of_folders(source.relative(sheet.file) for sheet in sheets)
@@ -98,7 +95,7 @@ def _read_page(name: str, page: FilePage) -> list[FilledSheet | str]:
         return [str(error)]
     markers = find_markers(grey)
     if not markers:
-        return [f"{name}: {_NO_SHEET}"]
+        return [f"{name}: shows no sample sheet"]
     found = list(views(grey, markers))
     if not found:
         return [

@@ -1,9 +1,11 @@
 """Tell photos and scans of sample sheets from other images, at next to no cost for the others."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
-from PIL import Image
 
 from glyphwise.datasets.dataset import Dataset
 from glyphwise.datasets.source import Source
@@ -14,41 +16,40 @@ from glyphwise.inputs.pages import _opened, pixel_count
 from glyphwise.inputs.pillow_guard import decoding
 from glyphwise.inputs.rasters import open_image
 
+Item = TypeVar("Item")
+
 _FEWEST_PIXELS = 250_000
 _GLANCE_SIDE = 700
 
 
 def load(source: Source) -> Dataset | None:
-    images = source.images
-    if not images:
-        return None
-    probes = list(dict.fromkeys(images[len(images) * sixth // 6] for sixth in (3, 1, 5)))
-    large = [f for f in probes if f.lower().endswith(".pdf") or pixel_count(f) >= _FEWEST_PIXELS]
-    if not large:
-        return None
-    # Images in folders may be classes, and then they are loaded without further ado.
-    is_flat = all(len(source.relative(file).parts) == 1 for file in probes)
-    if not is_flat and not any(map(_shows_markers, large)):
-        return None
-    from glyphwise.datasets.sheet_samples import load_sheets
+    # Images in folders may be classes, which must not wait. Loose ones are sheets or nothing.
+    are_loose = all(len(source.relative(file).parts) == 1 for file in _spread(source.images, 3))
+    for file in _spread(source.images, 9 if are_loose else 3):
+        if file.lower().endswith(".pdf") or pixel_count(file) >= _FEWEST_PIXELS:
+            from glyphwise.imaging.sheet_markers import find_markers
 
-    return load_sheets(source)
+            if any(len(find_markers(page, thorough=are_loose)) > 1 for page in _glance(file)):
+                from glyphwise.datasets.sheet_samples import load_sheets
+
+                return load_sheets(source)
+    return None
 
 
-def _shows_markers(file: str) -> bool:
-    from glyphwise.imaging.sheet_markers import find_markers
-
-    try:
-        return len(find_markers(_glance(file), thorough=False)) >= 2
-    except InputError:
-        return False
+def _spread(items: Sequence[Item], count: int) -> Sequence[Item]:
+    if len(items) <= count:
+        return items
+    return [items[len(items) * (2 * step + 1) // (2 * count)] for step in range(count)]
 
 
-def _glance(file: str) -> np.ndarray:
-    """Decode the first page; of a JPEG, only as much as markers need."""
-    if file.lower().endswith(".pdf"):
-        return next((page.grey() for page in file_pages(Path(file))), np.zeros((1, 1), np.uint8))
-    with _opened(file) as stream, decoding:
-        image: Image.Image = open_image(stream)
-        image.draft("L", (_GLANCE_SIDE, _GLANCE_SIDE))
-        return as_grey(image)
+def _glance(file: str) -> Iterator[np.ndarray]:
+    """Decode a few pages; of a JPEG, only as much as markers need."""
+    with suppress(InputError):
+        if file.lower().endswith((".pdf", ".tif", ".tiff")):
+            yield from (page.grey() for page in _spread(file_pages(Path(file)), 3))
+            return
+        with _opened(file) as stream, decoding:
+            image = open_image(stream)
+            image.draft("L", (_GLANCE_SIDE, _GLANCE_SIDE))
+            grey = as_grey(image)
+        yield grey

@@ -4,15 +4,20 @@ import os
 import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-import matplotlib
 import uharfbuzz as hb
 
 from glyphwise.errors import InputError
 
-_OWN_FONT = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+# matplotlib brings this font, and is slow to import.
+_MATPLOTLIB = Path(getattr(find_spec("matplotlib"), "origin", "")).parent
+_OWN_FONT = _MATPLOTLIB / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
+    Path(getattr(find_spec("matplotlib"), "origin", "")).parent
+    / "mpl-data/fonts/ttf/DejaVuSans.ttf"
+)
 # These have a placeholder for every character.
 _PLACEHOLDER_FONTS = ("lastresort", "adobeblank", "adobenotdef", "unifont_sample")
 _STYLES = ("bold", "italic", "oblique", "light", "thin", "black", "condensed", "mono")

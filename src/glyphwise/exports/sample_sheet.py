@@ -4,6 +4,7 @@ import os
 import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -16,6 +17,7 @@ from glyphwise.errors import InputError
 from glyphwise.exports.lettering import Fonts, Lettering
 from glyphwise.exports.markup import SOFTWARE
 from glyphwise.exports.pdf_objects import PdfObjects
+from glyphwise.exports.targets import spare_originals
 from glyphwise.imaging import sheet_plan as plan
 from glyphwise.saving import replacing
 
@@ -25,6 +27,7 @@ MAX_TEXT_BYTES = 45
 
 # What a QR code of 41 modules holds. A finer one would need a better photo than the boxes do.
 _CODE_BYTES = 106
+_MARK = b"A sample sheet by glyphwise"
 _POINTS = 72 / 25.4
 _ADVICE = (
     "Write each row's label once in every box, with a dark pen.",
@@ -67,7 +70,7 @@ def write_sheets(
     Raises
     ------
     InputError
-        If an argument is malformed, or no font has a label. Nothing is written then.
+        If an argument is malformed, no font has a label, or `path` holds another PDF.
     """
     if paper not in PAPERS:
         raise InputError(f"there is no paper {paper!r}; choose from {', '.join(PAPERS)}")
@@ -83,8 +86,8 @@ def write_sheets(
     width, height = PAPERS[paper]
     left, top = (width - plan.WIDTH) / 2 * _POINTS, (height + plan.HEIGHT) / 2 * _POINTS
     to_frame = f"{_POINTS:.6f} 0 0 {-_POINTS:.6f} {left:.3f} {top:.3f} cm"
-    with replacing(path) as stream:
-        objects = PdfObjects(stream, mark=b"A sample sheet by glyphwise")
+    with replacing(spare_originals(Path(path), _MARK)) as stream:
+        objects = PdfObjects(stream, _MARK)
         tree, pages = objects.reserve(), []
         common = objects.add_deflated("\n".join([to_frame, *_fixtures(fonts), ""]).encode())
         for codes in sets:

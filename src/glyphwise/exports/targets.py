@@ -32,11 +32,32 @@ class Targets:
 
 def is_own_output(path: Path) -> bool:
     """Tell a searchable PDF or an overlay from a page that somebody wrote."""
+    return path.suffix.lower() in (".pdf", ".png") and _bears(MARK, path)
+
+
+def spare_originals(path: Path, mark: bytes = MARK) -> Path:
+    """Refuse a path that holds an image or PDF without our mark: it may be a scan's only copy."""
+    if not os.path.isfile(path) or _bears(mark, path):  # noqa: PTH113
+        return path
+    from glyphwise.inputs.page_files import file_pages
+
     try:
-        if path.suffix.lower() not in (".pdf", ".png") or not path.is_file():
+        file_pages(path)
+    except InputError:
+        if not _bears(b"%PDF-", path):  # A locked PDF is somebody's too.
+            return path
+    raise InputError(
+        f"{path}: is an image or PDF from elsewhere, and will not be overwritten; "
+        "delete it or choose another name"
+    )
+
+
+def _bears(mark: bytes, path: Path) -> bool:
+    try:
+        if not path.is_file():
             return False
         with path.open("rb") as stream:
-            return MARK in stream.read(128)
+            return mark in stream.read(128)
     except OSError:
         return False
 

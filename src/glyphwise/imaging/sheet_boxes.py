@@ -15,7 +15,7 @@ _BOX, _MARGIN = round(plan.BOX * SCALE), MARGIN * SCALE
 _WINDOW, _RULE_REACH, _SPECK = 5 * SCALE, 4, 7
 # On the scale of `darkness`.
 _FAINTEST_INK, _FAINTEST_RULE = 30, 8
-_LEAST_WALL, _MOST_INK = 0.8, 0.45
+_LEAST_WALL, _MOST_INK = 0.8, 0.5
 
 
 class Unusable(Enum):
@@ -45,7 +45,7 @@ def cut_boxes(sheet: np.ndarray, rows: int) -> dict[tuple[int, int], np.ndarray 
             boxes[row, column] = Unusable.HIDDEN
         elif not own.any():
             boxes[row, column] = Unusable.EMPTY
-        elif np.count_nonzero(own & _bold(dark[around], own)) > _MOST_INK * _BOX**2:
+        elif _is_scribble(dark[around], own):
             boxes[row, column] = Unusable.SCRIBBLED
         else:
             boxes[row, column] = _on_white(dark[around], own, grain)
@@ -69,7 +69,7 @@ def _without_rules(ink: np.ndarray, rows: int) -> np.ndarray:
 
 
 def _own_ink(pieces: np.ndarray, areas: np.ndarray, is_mark: np.ndarray) -> np.ndarray:
-    """A piece belongs to the box that holds most of it; one that joins two is parted at the rule."""
+    """A piece goes to the box that holds most of it; one that joins two is cut at the rule."""
 
     def inside(inset: int) -> tuple[slice, slice]:
         return (slice(_MARGIN + inset, _MARGIN + _BOX - inset),) * 2
@@ -95,8 +95,11 @@ def _is_walled(dark: np.ndarray, grain: float) -> bool:
     return True
 
 
-def _bold(dark: np.ndarray, own: np.ndarray) -> np.ndarray:
-    return dark > dark[own].max() // 2
+def _is_scribble(dark: np.ndarray, own: np.ndarray) -> bool:
+    """No glyph covers half of its box with strokes that are only a millimetre apart."""
+    strokes = (own & (dark > dark[own].max() // 3)).view(np.uint8)
+    covered = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, square(SCALE))
+    return np.count_nonzero(covered) > _MOST_INK * _BOX**2
 
 
 def _on_white(dark: np.ndarray, own: np.ndarray, grain: float) -> np.ndarray:

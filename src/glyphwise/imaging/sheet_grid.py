@@ -16,6 +16,7 @@ _SEARCH_SCALE = 4
 # In millimetres. The search stays well under half a box, so that it cannot slip by a row.
 _ARM, _SEARCH, _AROUND, _STRAY, _NEIGHBOURHOOD = 4, 3, 24, 1.0, 22
 _LEAST_LIKENESS = 0.4
+_PULL = 0.04  # The likeness that a square millimetre away from the expected place costs.
 
 
 def straighten(view: View, rows: int) -> np.ndarray:
@@ -65,15 +66,29 @@ def _follow(view: View, crossings: np.ndarray, rows: int) -> np.ndarray:
             known.append(place)
             shifts.append(shift)
             gaps = np.minimum(gaps, np.linalg.norm(crossings - place, axis=1))
-    places, moves = np.array(known), np.array(shifts)
-    smooth = np.array([_expected(places, moves, place) for place in places])
-    sound = np.linalg.norm(smooth - moves, axis=1) < _STRAY
-    sound[: len(view.printed)] = True
-    places, moves = places[sound], moves[sound]
+    places, moves = _without_strays(np.array(known), np.array(shifts), len(view.printed))
     found = dict(zip(map(tuple, places), moves, strict=True))
     return np.array(
         [found[at] if (at := tuple(p)) in found else _expected(places, moves, p) for p in crossings]
     )
+
+
+def _without_strays(
+    places: np.ndarray, shifts: np.ndarray, trusted: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Drop, worst first, the crossings that their neighbours contradict."""
+
+    def error(index: int) -> float:
+        others = kept & (np.arange(len(places)) != index)
+        expected = _expected(places[others], shifts[others], places[index])
+        return float(np.linalg.norm(expected - shifts[index]))
+
+    kept = np.ones(len(places), bool)
+    errors = {index: error(index) for index in range(trusted, len(places))}
+    for index in sorted(errors, key=errors.__getitem__, reverse=True):
+        if errors[index] > _STRAY:
+            kept[index] = error(index) <= _STRAY
+    return places[kept], shifts[kept]
 
 
 def _expected(known: np.ndarray, shifts: np.ndarray, place: np.ndarray) -> np.ndarray:
@@ -99,8 +114,9 @@ def _locate(
         patch(drawn, place, _ARM),
         cv2.TM_CCOEFF_NORMED,
     )
-    _, best, _, (x, y) = cv2.minMaxLoc(likeness)
-    if best < _LEAST_LIKENESS or not 0 < min(x, y) <= max(x, y) < len(likeness) - 1:
+    away = (np.arange(len(likeness), dtype=np.float32) / _SEARCH_SCALE - _SEARCH) ** 2
+    _, _, _, (x, y) = cv2.minMaxLoc(likeness - _PULL * (away + away[:, None]))
+    if likeness[y, x] < _LEAST_LIKENESS or not 0 < min(x, y) <= max(x, y) < len(likeness) - 1:
         return None
     peak = np.array([x + _vertex(likeness[y, x - 1 :]), y + _vertex(likeness[y - 1 :, x])])
     return expected + peak / _SEARCH_SCALE - _SEARCH
@@ -108,7 +124,7 @@ def _locate(
 
 def _vertex(values: np.ndarray) -> float:
     before, top, after = values[:3].tolist()
-    return (after - before) / (2 * max(2 * top - before - after, 1e-6))
+    return min(max((after - before) / (2 * max(2 * top - before - after, 1e-6)), -1), 1)
 
 
 def _drawn_grid(shape: tuple[int, ...], rows: int) -> np.ndarray:
