@@ -10,6 +10,7 @@ RapidOCR's wheel holds its models. It gets an environment of its own because som
 pull in opencv-python, which overwrites the headless build. A peer that is missing is reported so.
 """
 
+import argparse
 import io
 import json
 import os
@@ -28,12 +29,48 @@ LONG_BATCH = 1000
 ONE_CORE = {"OMP_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 
-def measure(data: Path) -> dict:
-    """Give pooled character error rates without spaces, seconds a photo, and megabytes."""
-    return {"photos": compare_readers(data), "memory": measure_memory()}
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument("--photos", type=int, metavar="N", help="from each folder; 0 skips them")
+    parser.add_argument("--pages", type=int, default=LONG_BATCH, metavar="N", help="0 skips memory")
+    options = parser.parse_args()
+    if options.photos != 0:
+        show_readers(compare_readers(options.data, options.photos))
+    if options.pages:
+        show_memory(measure_memory(options.pages), options.pages)
 
 
-def compare_readers(data: Path) -> dict:
+def show_readers(results: dict) -> None:
+    print("Character errors without spaces; in brackets, in the best stretch of each reading.\n")
+    print(f"| Reader | {' | '.join(MODELS)} | Time a photo | Against RapidOCR |")
+    print("|---" * (len(MODELS) + 3) + "|")
+    theirs = results["RapidOCR"].get("seconds_a_photo")
+    for name, result in results.items():
+        if "not_measured" in result:
+            print(f"| {name} | not measured: {result['not_measured']} |")
+            continue
+        errors = (
+            f"{result[each]['cer_no_spaces']:.1%} ({result[each]['cer_best_stretch']:.1%})"
+            for each in MODELS
+        )
+        seconds = result["seconds_a_photo"]
+        print(
+            f"| {name} ({result['version']}) | {' | '.join(errors)} | {seconds:.2f} s "
+            f"| {f'{theirs / seconds:.1f}x' if theirs else ''} |",
+            flush=True,
+        )
+
+
+def show_memory(results: dict, pages: int) -> None:
+    print(f"\n| {pages:,} pages | Time | Most MB in each quarter of the run |\n|---|---|---|")
+    for name, (seconds, megabytes) in results.items():
+        print(f"| {name} | {seconds:.0f} s | {', '.join(map(str, megabytes))} |")
+
+
+def compare_readers(data: Path, most: int | None = None) -> dict:
     """Time each reader on one core, from file to text, after one photo has warmed it up.
 
     The peers are not tuned. Print around a grid is not transcribed, so `cer_best_stretch` scores
@@ -41,16 +78,14 @@ def compare_readers(data: Path) -> dict:
     """
     from glyphwise.inputs import find_images
 
-    folders = {name: list(map(str, find_images(data / "photos" / name))) for name in MODELS}
+    folders = {name: list(map(str, find_images(data / "photos" / name)[:most])) for name in MODELS}
     rapid_python = os.environ.get("RAPIDOCR_PYTHON", sys.executable)
-    results = {
+    return {
         "glyphwise": _run(sys.executable, "glyphwise", folders, ONE_CORE),
-        "glyphwise_all_cores": _run(sys.executable, "glyphwise", folders, {}),
-        "rapidocr": _run(rapid_python, "rapidocr", folders, ONE_CORE),
-        "tesseract": _run(sys.executable, "tesseract", folders, ONE_CORE),
+        "glyphwise, all cores": _run(sys.executable, "glyphwise", folders, {}),
+        "RapidOCR": _run(rapid_python, "rapidocr", folders, ONE_CORE),
+        "Tesseract": _run(sys.executable, "tesseract", folders, ONE_CORE),
     }
-    ours, theirs = (results[name].get("seconds_a_photo") for name in ("glyphwise", "rapidocr"))
-    return results | {"times_faster_than_rapidocr": theirs / ours if ours and theirs else None}
 
 
 def _run(python: str, reader: str, folders: dict, limits: dict) -> dict:
@@ -68,21 +103,19 @@ def _run(python: str, reader: str, folders: dict, limits: dict) -> dict:
     return {
         "version": version,
         "seconds_a_photo": seconds / sum(map(len, folders.values())),
-        **{name: _score(folders[name], *readings[name]) for name in folders},
+        **{name: _score(folders[name], readings[name][0]) for name in folders},
     }
 
 
-def _score(paths: list[str], texts: list[str], seconds: float) -> dict:
+def _score(paths: list[str], texts: list[str]) -> dict:
     from rapidfuzz.distance import Levenshtein
 
     truths = (Path(path).with_suffix(".gt.txt").read_text("utf-8") for path in paths)
     pairs = [["".join(each.split()) for each in pair] for pair in zip(truths, texts, strict=True)]
     characters = sum(len(truth) for truth, _ in pairs)
     return {
-        "photos": len(paths),
         "cer_no_spaces": sum(Levenshtein.distance(*pair) for pair in pairs) / characters,
         "cer_best_stretch": sum(_stretch_distance(*pair) for pair in pairs) / characters,
-        "seconds_a_photo": seconds / len(paths),
     }
 
 
@@ -182,14 +215,12 @@ def measure_memory(pages: int = LONG_BATCH) -> dict:
             shutil.copy(scan, folder / f"{number}.jpg")
         export([Document((Page((), *clean.shape[::-1]),), str(scan))] * pages, book)
         return {
-            "pages": pages,
-            "pixels_a_page": clean.size,
-            "folder_to_alto": _watch(folder, "--format", "alto", "-o", f"{name}/alto/"),
-            "pdf_to_pdf": _watch(book, "-o", f"{name}/searchable.pdf"),
+            "A folder of JPEGs to ALTO": _watch(folder, "--format", "alto", "-o", f"{name}/alto/"),
+            "One PDF to a searchable PDF": _watch(book, "-o", f"{name}/searchable.pdf"),
         }
 
 
-def _watch(*arguments) -> dict:
+def _watch(*arguments) -> tuple[float, list[int]]:
     """Give the most that the command and its workers hold together, in each quarter of its run."""
     import psutil
 
@@ -203,15 +234,11 @@ def _watch(*arguments) -> dict:
         time.sleep(0.1)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return {
-        "seconds": time.perf_counter() - start,
-        "peak_megabytes": round(max(samples)),
-        "megabytes_by_quarter": [round(part.max()) for part in np.array_split(samples, 4)],
-    }
+    return time.perf_counter() - start, [round(part.max()) for part in np.array_split(samples, 4)]
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "--reader":
+    if sys.argv[1:2] == ["--reader"]:
         _serve(sys.argv[2])
     else:
-        print(json.dumps(measure(Path(sys.argv[1])), indent=2))
+        main()

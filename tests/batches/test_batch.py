@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import time
 from contextlib import nullcontext
 from dataclasses import replace
@@ -176,6 +177,37 @@ def test_a_lost_result_is_written_again_and_an_edited_one_is_kept_aside(scans, o
     assert (out / "box" / "b.tif.txt").read_text().split() == ["72", "277", "727"]
     assert (out / "a.png.txt").read_text() == "27\n"
     assert (out / "a.png.txt.bak").read_text() == "corrected"
+
+
+def test_a_file_that_is_not_on_record_is_kept_aside_unless_it_is_the_same(scans, out):
+    Batch(scans, out).run()
+    (out / "a.png.txt").write_text("corrected")
+    shutil.rmtree(out / ".glyphwise")
+
+    Batch(scans, out).run()
+
+    assert results(out) == ["a.png.txt", "a.png.txt.bak", "box/b.tif.txt"]
+    assert (out / "a.png.txt.bak").read_text() == "corrected"
+
+
+def test_the_result_of_a_namesake_in_another_folder_is_not_lost(tmp_path, out):
+    Batch(save(tmp_path / "one" / "a.png", "27").parent, out).run()
+    Batch(tmp_path / "absent" / "a.png", out).run()
+    Batch((tmp_path / "one").rename(tmp_path / "moved"), out).run()
+    assert results(out) == ["a.png.txt"]
+
+    Batch(save(tmp_path / "two" / "a.png", "72").parent, out).run()
+
+    assert [(out / name).read_text() for name in results(out)] == ["72\n", "27\n"]
+
+
+def test_pages_written_before_an_interruption_are_known_as_results(scans, out):
+    with pytest.raises(KeyboardInterrupt):
+        Batch(scans / "box", out, "page", on_page=stop_at(3)).run()
+
+    Batch(scans / "box", out, "page", options=ReadOptions(alphabet="12")).run()
+
+    assert results(out) == [f"b.tif.{number}.page.xml" for number in (1, 2, 3)]
 
 
 def test_no_result_outlives_the_page_that_it_was_read_from(scans, out):

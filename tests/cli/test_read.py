@@ -240,6 +240,24 @@ def test_each_page_gets_an_overlay_but_not_over_an_input(read):
 
 
 @pytest.mark.parametrize(
+    ("option", "name", "code"),
+    [
+        ("-o", "scan.jpg", 2),
+        ("-o", "scan.pdf", 2),
+        ("--overlay", "scan.png", 2),
+        ("--overlay", "scan-2.png", 1),
+    ],
+)
+def test_a_scan_that_is_no_input_is_not_overwritten_either(read, option, name, code):
+    before = save(Path(name), "22").read_bytes()
+
+    ended, _, told = read(option, name.replace("-2", ""), save(Path("a.tif"), "27", "72"))
+
+    assert (ended, Path(name).read_bytes()) == (code, before)
+    assert "will not be overwritten" in told[-1]
+
+
+@pytest.mark.parametrize(
     ("error", "code"), [(OSError(errno.ENOSPC, "No space left"), 1), (KeyboardInterrupt(), 130)]
 )
 def test_a_full_disk_or_ctrl_c_while_saving_leaves_the_old_file(

@@ -18,7 +18,7 @@ from glyphwise.batches.streaming import Plan, journal_path, plan_files, stream_o
 from glyphwise.document import Page
 from glyphwise.errors import InputError
 from glyphwise.exports import Reading, find_format
-from glyphwise.exports.targets import Targets
+from glyphwise.exports.targets import Targets, spare_originals
 from glyphwise.inputs.page_files import file_pages
 from glyphwise.recognition.loading import ModelSource, as_model
 from glyphwise.recognition.read_options import ReadOptions
@@ -121,9 +121,9 @@ class Batch:
         if isinstance(self._output, Path) and self._to_folder:
             make_folder(self._output)
         elif isinstance(self._output, Path):
-            self._targets.claim(self._output)
+            spare_originals(self._targets.claim(self._output))
         if self._overlay:
-            self._targets.claim(self._overlay)
+            spare_originals(self._targets.claim(self._overlay))
 
     def _check_capacity(self) -> None:
         holds = self._form.holds
@@ -215,7 +215,8 @@ class Batch:
 
         try:
             if self._summary.pages > 1:
-                path = self._targets.claim(path.with_stem(f"{path.stem}-{self._summary.pages}"))
+                path = path.with_stem(f"{path.stem}-{self._summary.pages}")
+                spare_originals(self._targets.claim(path))
             save_overlay(page, plan.pages[page.number - 1].grey(), path)
         except Exception as error:
             self._fail(as_fault(plan.source.path, error))

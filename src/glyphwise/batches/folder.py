@@ -1,11 +1,14 @@
 """An output folder: a result for each input, and a receipt that says what it was made from."""
 
 import json
+import os
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from hashlib import file_digest
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from glyphwise.batches.sources import Source
 from glyphwise.batches.streaming import Plan, journal_path
@@ -41,28 +44,58 @@ class OutputFolder:
         """Bring a file's results up to date. `reading` is None if none of its pages was read."""
         receipt = self.journal_of(plan.source).with_suffix(".files")
         made_from, earlier = _load(receipt)
+        origin = _origin(plan)
         intact = {
             name for name, digest in earlier.items() if _digest(self._folder / name) == digest
         }
         was_read = all(map(plan.has_done, range(1, len(plan.pages) + 1)))
-        if reading and was_read and made_from == _origin(plan) and intact == set(earlier):
+        if reading and was_read and made_from == origin and intact == set(earlier):
             for _ in reading.pages:  # Their doubts are still to be told.
                 pass
             return
+        # Two folders of scans may each have a 001.jpg.
+        is_namesake = (
+            bool(earlier)
+            and made_from.real_path != origin.real_path
+            and made_from.file != origin.file
+        )
+        if is_namesake and not reading:
+            return
         written = {}
         for name, part in self._parts(plan, reading):
-            make_folder((path := self._folder / name).parent)
-            self._targets.claim(path)
-            if name in earlier and name not in intact:
-                self._set_aside(path, "was changed since it was written")
-            with replacing(path) as stream:
-                self._form.write([part], stream)
-            written[name] = _digest(path)
-        for name in earlier.keys() - written.keys():
+            if name not in earlier:
+                reason = "is not on record as a result"
+            elif name not in intact:
+                reason = "was changed since it was written"
+            else:
+                reason = f"was read from {made_from.real_path}" if is_namesake else ""
+            written[name] = self._write(self._folder / name, part, reason)
+            if len(plan.pages) > 1:  # So that a rerun knows these files, if this one is cut short.
+                unfinished = made_from if is_namesake else origin
+                _append(receipt, unfinished._replace(reading=""), {name: written[name]})
+        for name in sorted(earlier.keys() - written.keys()):
             self._set_aside(self._folder / name, "no longer fits its input")
         if written or earlier:
             with replacing(receipt) as stream:
-                stream.write(json.dumps([_origin(plan), written]).encode())
+                stream.write(json.dumps([origin, written]).encode())
+
+    def _write(self, path: Path, reading: Reading, reason_to_keep: str) -> str | None:
+        """What the path holds now is kept aside if there is a reason, and it differs."""
+        make_folder(path.parent)
+        self._targets.claim(path)
+        if reason_to_keep and path.exists():
+            draft = self._records / "draft"
+            with replacing(draft) as stream:
+                self._form.write([reading], stream)
+            if _digest(draft) != _digest(path):
+                self._set_aside(path, reason_to_keep)
+                with replacing(path) as stream, draft.open("rb") as content:
+                    shutil.copyfileobj(content, stream)
+            draft.unlink()
+        else:
+            with replacing(path) as stream:
+                self._form.write([reading], stream)
+        return _digest(path)
 
     def _parts(self, plan: Plan, reading: Reading | None) -> Iterator[tuple[str, Reading]]:
         name, suffix, total = plan.source.name, self._form.suffixes[0], len(plan.pages)
@@ -86,17 +119,41 @@ class OutputFolder:
         self._note(f"{path}: {reason}; it is kept as {free.name}")
 
 
-def _origin(plan: Plan) -> object:
+class _Origin(NamedTuple):
+    """An input's real path and digest, and all else that its results depend on."""
+
+    real_path: str = ""
+    file: str = ""
+    reading: str = ""
+
+
+def _origin(plan: Plan) -> _Origin:
     """Results name their input's path, and may lack pages that failed."""
-    return plan.journal and [plan.journal.key, plan.journal.page_count, str(plan.source.path)]
+    path = plan.source.path
+    if plan.journal is None:
+        return _Origin(os.path.realpath(path))
+    reader, file = plan.journal.key.split()
+    return _Origin(os.path.realpath(path), file, f"{reader} {plan.journal.page_count} {path}")
 
 
-def _load(receipt: Path) -> tuple[object, dict[str, str]]:
-    with suppress(OSError, ValueError, TypeError, AttributeError):
-        made_from, digests = json.loads(receipt.read_bytes())
-        inside = (n for n in digests if not Path(n).is_absolute() and ".." not in Path(n).parts)
-        return made_from, {name: digests[name] for name in inside}
-    return None, {}
+def _append(receipt: Path, origin: _Origin, digests: dict[str, str | None]) -> None:
+    with suppress(OSError), receipt.open("ab") as stream:  # At worst, a rerun makes a .bak.
+        stream.write(b"\n" + json.dumps([origin, digests]).encode())
+
+
+def _load(receipt: Path) -> tuple[_Origin, dict[str, str]]:
+    """A receipt has a line of JSON, and more if a run was cut short."""
+    origin, digests, lines = _Origin(), {}, []
+    with suppress(OSError):
+        lines = receipt.read_bytes().splitlines()
+    for line in lines:
+        with suppress(ValueError, TypeError, AttributeError):
+            made_from, named = json.loads(line)
+            origin = _Origin(*made_from)
+            for name, digest in named.items():
+                if not Path(name).is_absolute() and ".." not in Path(name).parts:
+                    digests[name] = digest
+    return origin, digests
 
 
 def _digest(path: Path) -> str | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from glyphwise.document import Document
 from glyphwise.errors import InputError
 from glyphwise.exports.formats import FORMATS, Format, Reading, find_format
-from glyphwise.exports.targets import Targets
+from glyphwise.exports.targets import Targets, spare_originals
 from glyphwise.saving import replacing
 
 if TYPE_CHECKING:
@@ -38,7 +38,8 @@ def export(
     Raises
     ------
     InputError
-        If the format cannot hold that many pages, or `target` is a document's own source.
+        If the format cannot hold that many pages, or `target` is a document's own source or
+        another image or PDF that reading did not make.
     """
     if isinstance(documents, Document):
         documents = [documents]
@@ -51,6 +52,7 @@ def export(
     form = find_format(format, target)
     with replacing(target) as stream:
         form.write((_sparing(reading, target) for reading in readings), stream)
+        spare_originals(Path(target))
 
 
 def _sparing(reading: Reading, target: str | os.PathLike[str]) -> Reading:

@@ -8,6 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
 from glyphwise.document import UNREADABLE, Glyph, Page
+from glyphwise.errors import InputError
+from glyphwise.exports.lettering import Fonts
 from glyphwise.exports.targets import MARK
 from glyphwise.saving import replacing
 
@@ -35,9 +37,9 @@ def draw_overlay(page: Page, grey: np.ndarray) -> Image.Image:
         draw.rectangle((x0 - 2 * pen, y0 - 2 * pen, x1 + 2 * pen, y1 + 2 * pen), None, UNREAD, pen)
     for line in page.lines:
         height = np.median([glyph.box.y1 - glyph.box.y0 for glyph in line.glyphs]) * scale
-        font = _font(int(np.clip(0.45 * height, 12, 60)))
+        text_size = int(np.clip(0.45 * height, 12, 60))
         for glyph in line.glyphs:
-            _draw_glyph(draw, glyph, scale, pen, font)
+            _draw_glyph(draw, glyph, scale, pen, text_size)
     return picture
 
 
@@ -49,33 +51,27 @@ def save_overlay(page: Page, grey: np.ndarray, path: Path) -> None:
         draw_overlay(page, grey).save(stream, "PNG", compress_level=3, pnginfo=notes)
 
 
-def _draw_glyph(
-    draw: ImageDraw.ImageDraw, glyph: Glyph, scale: float, pen: int, font: ImageFont.FreeTypeFont
-) -> None:
+def _draw_glyph(draw: ImageDraw.ImageDraw, glyph: Glyph, scale: float, pen: int, size: int) -> None:
     colour = DOUBTFUL if glyph.doubtful else SURE
     x0, y0, x1, y1 = (value * scale for value in glyph.box)
     draw.rectangle((x0 - pen, y0 - pen, x1 + pen, y1 + pen), None, colour, pen)
-    text = "?" if glyph.text == UNREADABLE else "".join(map(_drawable, glyph.text))
+    text, file = _drawable("?" if glyph.text == UNREADABLE else glyph.text)
+    font = _font(file, size)
     top = max(y0 - pen - 1.1 * font.size, 0)
     right = x0 + font.getlength(text) + pen
     draw.rectangle((x0 - pen, top, right, top + 1.1 * font.size), colour)
     draw.text((x0, top + 0.55 * font.size), text, "white", font, anchor="lm")
 
 
+_font = cache(ImageFont.truetype)
+_fonts = cache(Fonts)
+
+
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
+def _drawable(label: str) -> tuple[str, Path]:
+    """Give a label with a font that has it. If none has, code points say more than empty boxes."""
     try:
-        return ImageFont.truetype("DejaVuSans.ttf", size)
-    except OSError:
-        font = ImageFont.load_default(size)
-        assert isinstance(font, ImageFont.FreeTypeFont)  # A size is refused without FreeType.
-        return font
-
-
-@cache
-def _drawable(character: str) -> str:
-    """Give a character that the font lacks as its code point, rather than as an empty box."""
-    font = _font(16)
-    missing = bytes(font.getmask("\U0010ffff"))
-    known = character.isprintable() and bytes(font.getmask(character)) != missing
-    return character if known else f"{ord(character):04X} "
+        return label, _fonts().set(label).font
+    except InputError:
+        points = " ".join(f"{ord(character):04X}" for character in label)
+        return points, _fonts().set("0").font
