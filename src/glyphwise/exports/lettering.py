@@ -15,9 +15,6 @@ from glyphwise.errors import InputError
 # matplotlib brings this font, and is slow to import.
 _MATPLOTLIB = Path(getattr(find_spec("matplotlib"), "origin", "")).parent
 _OWN_FONT = _MATPLOTLIB / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
-    Path(getattr(find_spec("matplotlib"), "origin", "")).parent
-    / "mpl-data/fonts/ttf/DejaVuSans.ttf"
-)
 # These have a placeholder for every character.
 _PLACEHOLDER_FONTS = ("lastresort", "adobeblank", "adobenotdef", "unifont_sample")
 _STYLES = ("bold", "italic", "oblique", "light", "thin", "black", "condensed", "mono")
