@@ -60,19 +60,26 @@ def is_joined_up(pieces: Pieces, lines: Sequence[InkLine]) -> bool:
 def find_word_starts(
     pieces: Pieces, lines: Sequence[InkLine], clusters: Sequence[Sequence[list[int]]], skew: float
 ) -> list[np.ndarray]:
-    """Give for each line of joined-up writing the clusters, after its first, that begin a word.
-
-    Here a space may be the usual gap, so the page's gaps are divided in two classes, as Otsu's
-    method divides grey levels.
-    """
+    """Give for each line of joined-up writing the clusters, after its first, that begin a word."""
     gaps = [_gaps(pieces, *pair, skew) for pair in zip(lines, clusters, strict=True)]
-    widths = np.sort(np.clip(np.concatenate(gaps), 0, 1.5 * _WIDEST_JOIN))
-    limit = _NARROWEST_SPACE
-    if len(widths) > 1:
-        below, sums = np.arange(1, len(widths)), np.cumsum(widths)[:-1]
-        best = np.argmax((sums - below * widths.mean()) ** 2 / (below * below[::-1]))
-        limit = np.clip(widths[best : best + 2].mean(), _NARROWEST_SPACE, _WIDEST_JOIN)
+    limit = space_limit(np.concatenate(gaps), _NARROWEST_SPACE, _WIDEST_JOIN)
     return [np.flatnonzero(each > limit) + 1 for each in gaps]
+
+
+def space_limit(gaps: np.ndarray, narrowest: float, widest: float) -> float:
+    """Give the width above which a page's gaps are spaces.
+
+    In joined-up writing a space may be the usual gap, so the gaps are divided in two classes, as
+    Otsu's method divides grey levels. If the classes are much alike, all gaps are spaces.
+    """
+    widths = np.sort(np.clip(gaps, 0, 1.5 * widest))
+    if len(widths) < 2:
+        return narrowest
+    below, sums = np.arange(1, len(widths)), np.cumsum(widths)[:-1]
+    split = np.argmax((sums - below * widths.mean()) ** 2 / (below * below[::-1])) + 1
+    if widths[:split].mean() > 0.5 * widths[split:].mean():
+        return narrowest
+    return float(np.clip(widths[split - 1 : split + 1].mean(), narrowest, widest))
 
 
 def _gaps(pieces: Pieces, line: InkLine, clusters: Sequence[list[int]], skew: float) -> np.ndarray:
