@@ -15,6 +15,8 @@ from glyphwise.imaging.page import Ink, find_ink
 from glyphwise.inputs import ImageSource, read_pages
 from glyphwise.layout.cell_lines import find_cell_lines
 from glyphwise.layout.clusters import find_clusters, find_word_starts, is_joined_up
+from glyphwise.layout.hanging import box_around, group_words, hanging_zones, hangs
+from glyphwise.layout.letters import Letters
 from glyphwise.layout.lines import InkLine, find_lines
 from glyphwise.layout.oddities import find_unwritten
 from glyphwise.layout.tables import InkTable, find_tables
@@ -108,8 +110,12 @@ class Segmentation:
 
     def _lines(self, ink: Ink, lines: Sequence[InkLine], skew: float) -> list[Line | None]:
         """Divide lines into words and glyphs. A line of nothing but dust gives None."""
+        grouped = group_words(ink.pieces, lines)
+        if hangs(ink.pieces, [word for line in grouped for word in line], skew):
+            rows = [[self._hanging_word(ink, word, skew) for word in line] for line in grouped]
+            return [Line(tuple(row), nan) if row else None for row in rows]
         clusters = [find_clusters(ink.pieces, line) for line in lines]
-        glyphs = [[self._glyph(ink, cluster) for cluster in each] for each in clusters]
+        glyphs = [self._glyphs(ink, each) for each in clusters]
         if lines and is_joined_up(ink.pieces, lines):
             starts = find_word_starts(ink.pieces, lines, clusters, skew)
             words = [
@@ -122,8 +128,17 @@ class Segmentation:
         remaining = iter(words)
         return [Line(tuple(next(remaining)), nan) if row else None for row in glyphs]
 
-    def _glyph(self, ink: Ink, members: list[int]) -> Glyph:
-        box, pixels = ink.box(members), ink.pieces.pixels_of(np.array(members))
+    def _hanging_word(self, ink: Ink, word: InkLine, skew: float) -> Word:
+        if zones := hanging_zones(ink.pieces, word, skew):
+            letters = Letters(zones)
+            return Word(tuple(self._glyph(ink, letters.pixels(*at)) for at in letters.syllables()))
+        return Word(tuple(self._glyphs(ink, find_clusters(ink.pieces, word))))
+
+    def _glyphs(self, ink: Ink, clusters: Sequence[list[int]]) -> list[Glyph]:
+        return [self._glyph(ink, ink.pieces.pixels_of(np.array(each))) for each in clusters]
+
+    def _glyph(self, ink: Ink, pixels: np.ndarray) -> Glyph:
+        box = box_around(ink, pixels)
         number = self._numbers.setdefault(box, len(self._numbers) + 1)
         self._owners[ink.pieces.ys[pixels], ink.pieces.xs[pixels]] = number
         return Glyph("", box, nan)
