@@ -14,10 +14,12 @@ from glyphwise.datasets import (
     npz,
     openml,
     pixel_tables,
+    sheets,
     transcribed_pages,
     transcripts,
 )
 from glyphwise.datasets.dataset import Dataset, Kind, join
+from glyphwise.datasets.projects import samples as project_samples
 from glyphwise.datasets.source import Source
 from glyphwise.errors import InputError
 from glyphwise.inputs.finding import walk
@@ -25,10 +27,12 @@ from glyphwise.inputs.finding import walk
 # Each gives None for a source that is not of its form. The first to answer wins, so forms
 # that state their labels come before those that imply them.
 FORMS: tuple[Callable[[Source], Dataset | None], ...] = (
+    project_samples.load,
     label_tables.load,
     transcribed_pages.load,
     transcripts.load,
     idx.load,
+    sheets.load,
     class_folders.load,
     npz.load,
     arff_files.load,
@@ -43,8 +47,8 @@ def load_dataset(*sources: str | os.PathLike[str], kind: Kind | None = None) -> 
     ----------
     *sources : path or "openml:NAME"
         Class folders; a labels.csv or .xlsx, or its folder; images with NAME.gt.txt; PAGE or
-        ALTO; .npz; IDX; CSV or ARFF of pixels. If only some have splits, the others join the
-        training part.
+        ALTO; .npz; IDX; CSV or ARFF of pixels; a workbench project. If only some have splits,
+        the others join the training part.
     kind : {"glyphs", "lines"}, optional
         What the samples are, and so what to cut from PAGE and ALTO files that outline both.
 

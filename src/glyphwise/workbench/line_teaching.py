@@ -1,0 +1,1 @@
+"""Train a line reader on a project's transcribed lines."""

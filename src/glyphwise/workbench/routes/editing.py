@@ -1,0 +1,70 @@
+"""Requests that carry a person's edits."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+
+from glyphwise.workbench import edits, pages
+from glyphwise.workbench.bench import TheBench
+from glyphwise.workbench.routes import Id
+
+router = APIRouter(prefix="/api")
+
+Glyphs = Annotated[list[Id], Body(embed=True, min_length=1, max_length=1000)]
+Strays = Annotated[list[Id], Body(embed=True, default_factory=list, max_length=1000)]
+Text = Annotated[str, Body(embed=True)]
+
+
+@router.post("/name")
+def name(bench: TheBench, glyphs: Glyphs, label: Text, strays: Strays) -> None:
+    edits.name_glyphs(bench.project, glyphs, label, strays)
+
+
+@router.post("/rename")
+def rename(bench: TheBench, label: Text, new: Text) -> None:
+    edits.rename(bench.project, label, new)
+
+
+@router.post("/unname")
+def unname(bench: TheBench, glyphs: Glyphs) -> None:
+    edits.unname(bench.project, glyphs)
+
+
+@router.post("/discard")
+def discard(bench: TheBench, glyphs: Glyphs, strays: Strays) -> None:
+    edits.discard(bench.project, glyphs, strays)
+
+
+@router.post("/glyphs/{glyph}/split")
+def split(
+    bench: TheBench, glyph: Id, at: Annotated[float | None, Body(embed=True, ge=0, le=1)] = None
+) -> list[int]:
+    return edits.split(bench.project, glyph, at)
+
+
+@router.post("/merge")
+def merge(bench: TheBench, glyphs: Glyphs) -> list[int]:
+    return edits.merge(bench.project, glyphs)
+
+
+@router.post("/lines/{line}")
+def transcribe(bench: TheBench, line: Id, text: Text) -> dict[str, int]:
+    labelled, count = edits.transcribe(bench.project, line, text)
+    return {"labelled": labelled, "glyphs": count}
+
+
+@router.post("/undo")
+def undo(bench: TheBench) -> dict[str, Any]:
+    description, glyphs = edits.undo(bench.project)
+    return {"description": description, "glyphs": glyphs}
+
+
+@router.post("/pages/{page}/writer")
+def set_writer(bench: TheBench, page: Id, writer: Text) -> None:
+    name = edits.clean_text(writer, "name", edits.LONGEST_LABEL) if writer.strip() else None
+    bench.project.update("pages", pages.find_page(bench.project, page)["id"], writer=name)
+
+
+@router.post("/pages/{page}/remove")
+def remove_page(bench: TheBench, page: Id) -> None:
+    pages.remove_page(bench.project, page)

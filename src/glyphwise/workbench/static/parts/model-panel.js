@@ -1,0 +1,74 @@
+// The project's model: how good it is, how that has moved, and the labels that it learns from.
+
+import { download } from "../api.js";
+import { button, count, fill, h, percent, reconcile, setOptions, svg } from "../dom.js";
+import { edit, project, retrain } from "../project.js";
+import { editClass } from "./class-dialog.js";
+
+export function modelPanel() {
+  const standing = h("div", { class: "stack tight", id: "estimate" }), tally = h("p", { class: "quiet" });
+  const save = button("Download model", () => download("models/project"));
+  const base = h("select", { onchange: () => edit("base", { base: base.value }) });
+  const classes = h("div", { class: "classes" }), typed = h("p", { class: "quiet" });
+  const saveLines = button("Download line reader", () => download("models/project-lines"));
+  const lines = h("section", { class: "card stack" }, h("h2", {}, "Joined-up writing"), typed,
+    button("Train a line reader", () => edit("train-lines")), saveLines);
+  const node = h("aside", { class: "stack" },
+    h("section", { class: "card stack" }, h("h2", {}, "Model"), standing,
+      button(["Retrain ", h("kbd", {}, "F2")], retrain, { class: "primary" }), save,
+      h("label", { class: "quiet" }, "Start from", base)),
+    h("section", { class: "card stack" }, h("h2", {}, "Alphabet"), tally, classes), lines);
+
+  function update() {
+    const has = (wanted) => project.models.some(({ key }) => key === wanted);
+    const others = project.models.filter(({ key }) => !key.startsWith("project"));
+    fill(standing, estimate());
+    save.disabled = !has("project");
+    setOptions(base, [["automatic", "automatic"], ["nothing", "nothing"],
+      ...others.map(({ key, title }) => [key, title])], project.base);
+    tally.textContent = `${count(project.labelled, "glyph")} named, ${project.waiting.toLocaleString("en")} not yet`;
+    reconcile(classes, project.classes, ({ label }) => label, chip);
+    lines.hidden = !project.transcripts && !has("project-lines");
+    saveLines.hidden = !has("project-lines");
+    typed.textContent = `${count(project.transcripts, "typed line")} did not fit the boxes. ` +
+      "A line reader learns from such lines, in minutes. It needs a few hundred.";
+  }
+
+  return { node, update };
+}
+
+function chip() {
+  const node = h("button", { type: "button" });
+  node.update = (item) => {
+    node.onclick = () => editClass(item);
+    fill(node, h("bdi", {}, item.label), h("small", {}, `${item.count}`));
+  };
+  return node;
+}
+
+function estimate() {
+  const { trainings, sure, guessed, untrained } = project, last = trainings.at(-1);
+  const quiet = (text) => h("p", { class: "quiet" }, text);
+  if (!last) return quiet("Name a few glyphs, then train. It takes seconds.");
+  const scores = trainings.map(({ accuracy }) => accuracy).filter((each) => each !== null);
+  const move = 100 * (scores.at(-1) - scores.at(-2));
+  return [
+    ...(last.accuracy === null ? [quiet("No estimate yet: no glyph has two samples.")] : [
+      h("div", { class: "row" }, h("strong", { class: "figure" }, percent(last.accuracy, 1)),
+        scores.length > 1 && h("span", { class: "quiet" }, `${move < 0 ? "−" : "+"}${Math.abs(move).toFixed(1)}`),
+        scores.length > 1 && trend(scores)),
+      quiet(`right on named glyphs that were held out (${percent(last.low)} to ${percent(last.high)}). ` +
+        "Those not yet named are often harder."),
+    ]),
+    guessed > 0 && h("p", {}, `Sure of ${percent(sure / guessed)} of the rest.`),
+    last.base && quiet(`Builds on ${project.models.find(({ key }) => key === last.base)?.title}.`),
+    untrained && h("p", { class: "attention" }, "There are edits that it has not learnt."),
+  ];
+}
+
+function trend(scores) {
+  const low = Math.min(...scores, 0.9);
+  const points = scores.map((score, place) => [2 + (76 * place) / (scores.length - 1), 2 + (24 * (1 - score)) / (1 - low)]);
+  return svg("svg", { class: "trend last", viewBox: "0 0 80 28", "aria-hidden": "true" },
+    svg("polyline", { points: points.join(" ") }));
+}

@@ -1,0 +1,141 @@
+"""The loop behind Teach: group what has no label, train on what has, and guess the rest."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from glyphwise import progress
+from glyphwise.datasets.projects.crops import load_crops, with_margin
+from glyphwise.datasets.projects.project import Project
+from glyphwise.datasets.projects.samples import glyph_samples
+from glyphwise.errors import InputError
+from glyphwise.imaging.tiles import TILE, ink_tiles
+from glyphwise.modelfile import save_part
+from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.glyph_training import choose_recipe, train_glyph_model
+from glyphwise.recognition.grouping import group_by_shape
+from glyphwise.workbench.models import GLYPH_MODEL, list_models, load_model
+
+AUTOMATIC, NOTHING = "automatic", "nothing"
+
+# So many rows are written at a time, so that no click waits long for the database.
+_BATCH = 1000
+_WAITING = "state = 'live' AND label IS NULL AND exact"
+
+
+def retrain(project: Project) -> str:
+    """Train the project's glyph model on all that a person has labelled, and save it."""
+    start, last_edit = time.perf_counter(), last_edit_of(project)
+    samples = glyph_samples(project)
+    labels = set(samples.labels.tolist())
+    base_key = _base_for(project, labels)
+    base = load_model(project, base_key) if base_key else None
+    if base is not None and not isinstance(base, GlyphModel):
+        raise InputError("a glyph model cannot start from a line reader")
+    if len(labels) < (1 if base else 2):
+        raise InputError("name at least two different glyphs first")
+    model, report = train_glyph_model(
+        *(samples.images, samples.labels, choose_recipe(base)),
+        groups=samples.groups,
+        base=base,
+        name=samples.name,
+    )
+    save_part(model, project.model_file(GLYPH_MODEL))
+    estimate = report.estimate
+    low, high = estimate.interval if estimate else (None, None)
+    with project.transaction():
+        project.insert(
+            "trainings",
+            **{"samples": len(samples), "classes": len(model.labels), "base": base_key},
+            **{"accuracy": estimate and estimate.accuracy, "low": low, "high": high},
+            last_edit=last_edit,
+        )
+        # A labelled glyph's guess is a second opinion, which shows where it differs.
+        project.run("UPDATE glyphs SET guess = label WHERE state = 'live' AND guess != label")
+        for position, _, looks_like in report.suspects:
+            glyph = int(samples.sources[position].rpartition(" ")[2])
+            project.update("glyphs", glyph, guess=looks_like, confidence=0.0)
+    return f"Trained on {len(samples):,} glyphs in {time.perf_counter() - start:.1f} s"
+
+
+def last_edit_of(project: Project) -> int:
+    return project.value("SELECT max(id) FROM edits") or 0
+
+
+def guess_waiting(project: Project, *, only_new: bool = False) -> None:
+    """Have the project's model guess the glyphs that no model has read as part of a page."""
+    if GLYPH_MODEL not in list_models(project):
+        return
+    rows = project.rows(
+        "SELECT glyphs.id FROM glyphs JOIN lines ON lines.id = line JOIN pages ON pages.id = page "
+        f"WHERE {_WAITING} AND (guess IS NULL OR reader IS NULL AND NOT ?)",
+        only_new,
+    )
+    guess_glyphs(project, load_model(project, GLYPH_MODEL), [row[0] for row in rows])
+
+
+def outdated_pages(project: Project) -> list[int]:
+    """List the pages that were read by the project's model or its base, or taught from."""
+    rows = project.rows(
+        "SELECT id FROM pages WHERE reader IN (?, (SELECT base FROM trainings ORDER BY id DESC)) "
+        "OR reader IS NOT NULL AND EXISTS (SELECT 1 FROM lines JOIN glyphs ON line = lines.id "
+        "WHERE page = pages.id AND label IS NOT NULL AND exact) ORDER BY id DESC",
+        GLYPH_MODEL,
+    )
+    return [row[0] for row in rows]
+
+
+def guess_glyphs(project: Project, model: GlyphModel, glyphs: Sequence[int]) -> None:
+    for found, crops in _batches(project, glyphs, "Guessing"):
+        evidence = model.log_evidence([255 - crop for crop in crops])
+        with project.transaction():
+            for glyph, row in zip(found, evidence, strict=True):
+                guess, confidence = model.labels[row.argmax()], float(np.exp(row.max()))
+                project.update("glyphs", glyph, guess=guess, confidence=confidence)
+
+
+def regroup(project: Project) -> None:
+    """Group the glyphs that have no label afresh."""
+    rows = project.rows("SELECT id, label IS NOT NULL FROM glyphs WHERE state = 'live' AND exact")
+    is_named, ids, tiles = dict(map(tuple, rows)), [], [np.zeros((0, TILE, TILE), np.uint8)]
+    for found, crops in _batches(project, list(is_named), "Loading glyphs"):
+        ids += found
+        tiles.append(ink_tiles([255 - crop for crop in crops], is_ink=True))
+    groups = group_by_shape(np.concatenate(tiles), np.array([is_named[i] for i in ids], bool))
+    # Old numbers and new ones are in the table together for a moment, so they must differ.
+    first = int(project.setting("next_shape") or 0) - len(groups)
+    project.set("next_shape", str(first))
+    step = _BATCH // 10
+    for start in range(0, len(groups), step):
+        with project.transaction():
+            for shape, members in enumerate(groups[start : start + step], first + start):
+                for rank, member in enumerate(members.tolist()):
+                    project.update("glyphs", ids[member], shape=shape, rank=rank)
+
+
+def _batches(
+    project: Project, glyphs: Sequence[int], description: str
+) -> Iterator[tuple[list[int], list[np.ndarray]]]:
+    with progress.task(description, len(glyphs)) as advance:
+        for start in range(0, len(glyphs), _BATCH):
+            if crops := load_crops(project, glyphs[start : start + _BATCH]):
+                yield list(crops), [with_margin(crop) for crop in crops.values()]
+            advance(_BATCH)
+
+
+def _base_for(project: Project, labels: set[str]) -> str | None:
+    """Corrections of a model's reading add to that model, unless they are of another script."""
+    chosen = project.setting("base") or AUTOMATIC
+    if chosen != AUTOMATIC:
+        return None if chosen == NOTHING else chosen
+    rows = project.rows(
+        "SELECT reader FROM pages WHERE reader IS NOT NULL GROUP BY reader ORDER BY count(*) DESC"
+    )
+    earlier = project.value("SELECT base FROM trainings ORDER BY id DESC")
+    for key in (earlier, *(row[0] for row in rows)):
+        if key != GLYPH_MODEL and key in list_models(project):
+            model = load_model(project, key)
+            if isinstance(model, GlyphModel) and 2 * len(labels & set(model.labels)) > len(labels):
+                return key
+    return None
