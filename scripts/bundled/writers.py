@@ -1,0 +1,152 @@
+"""Build the background model of writers: `python scripts/bundled/writers.py DATA`.
+
+Only training splits are used, and no glyph writer that `writers evaluate` reports on.
+"""
+
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax
+from sklearn.linear_model import LogisticRegression
+
+from glyphwise.datasets import load_dataset
+from glyphwise.evaluation.writers.alterations import cut_lines, on_other_paper
+from glyphwise.imaging.tiles import ink_tiles
+from glyphwise.modelfile import save_part
+from glyphwise.writers.background import BUNDLED, CLUES, LEAST_LENGTH, Background, clues
+from glyphwise.writers.codebook import Codebook
+from glyphwise.writers.glyphs import Glyphs
+from glyphwise.writers.samples import find_writing, glyph_patches
+from glyphwise.writers.stroke_matcher import StrokeMatcher
+from glyphwise.writers.strokes import sample_patches
+
+CREDIT = (
+    "Copiste d'un jour (BAnQ: Aubin, Montmartin; CC BY 4.0); Hindi forms of MNIT Jaipur, cropped "
+    "by Gowtham Senthil; MNIST (LeCun, Cortes, Burges, from NIST), with writers from Yadav and "
+    "Bottou's QMNIST; Chinese numerals (Nazarpour and Chen, Newcastle University)"
+)
+REPORTED, GLYPH_WRITERS, FORMS = 82, 18, 24
+# Patches of each script in a codebook, and each script's say in the calibration.
+ROWS = {"french": 45_000, "hindi": 15_000, "mnist": 8_000, "chinese_digits": 8_000}
+SAY = {"french": 3, "hindi": 1, "mnist": 0.5, "chinese_digits": 0.5}
+
+
+def patches(grey):
+    found = find_writing(grey)
+    return found and sample_patches(*found)
+
+
+def gather(data):
+    """Give each script's hands by name. A hand is a reference sample and then its queries."""
+    rng = np.random.default_rng(0)
+    pages = load_dataset(data / "writers").training_part()
+    hands = {
+        "french": {w: page_hand(p, rng) for w, p in zip(pages.writers, pages.images, strict=True)},
+        "hindi": word_hands(load_dataset(data / "lines" / "hindi").training_part()),
+    }
+    for name in ("mnist", "chinese_digits"):
+        hands[name] = glyph_hands(load_dataset(data / "glyphs" / f"{name}.npz"), rng)
+    return hands
+
+
+def page_hand(page, rng):
+    """The top of a page is the reference; the rest is also tried on other paper, with other pens."""
+    top, rest = np.array_split(page, 2)
+    lines = cut_lines(rest)[1:4]
+    words = [line[:, : line.shape[1] // 3] for line in lines[:2]]
+    bold = cv2.erode(rest, np.ones((2, 2), np.uint8))
+    views = top, rest, on_other_paper(rest, rng), bold, *lines, *words
+    return [patches(view) for view in views]
+
+
+def word_hands(words):
+    """Each form is taken to have a writer of its own."""
+    forms = {}
+    for source, image in zip(words.sources, words.images, strict=True):
+        forms.setdefault(Path(source).name.split("D")[0], []).append(image)
+
+    def line(images):
+        height = max(map(len, images)) + 20
+        margins = [((10, height - len(image)), (15, 15)) for image in images]
+        padded = (np.pad(i, m, constant_values=255) for i, m in zip(images, margins, strict=True))
+        return patches(np.hstack(list(padded)))
+
+    chosen = [(name, own) for name, own in forms.items() if len(own) >= 30][:FORMS]
+    parts = slice(15), slice(15, 30), slice(15, 21), slice(21, 24)
+    return {name: [line(own[part]) for part in parts] for name, own in chosen}
+
+
+def glyph_hands(glyphs, rng):
+    names, counts = np.unique(glyphs.writers, return_counts=True)
+    unreported = np.random.default_rng(0).permutation(names[counts >= 100])[REPORTED:]
+    training, hands = glyphs.training_part(), {}
+    for name in unreported[np.isin(unreported, training.writers)][:GLYPH_WRITERS]:
+        own = rng.permutation(training.images[training.writers == name])
+        framed = Glyphs.of(ink_tiles(own, side=48))
+        parts = slice(50), slice(50, 100), slice(50, 70), slice(70, 85)
+        hands[name] = [glyph_patches(framed[part]) for part in parts]
+    return hands
+
+
+def fit_codebook(scripts):
+    rng = np.random.default_rng(0)
+    rows = [
+        rng.permutation(hand[0].rows)[: ROWS[script] // len(hands)]
+        for script, hands in scripts.items()
+        for hand in hands
+    ]
+    return Codebook.fit(np.concatenate(rows))
+
+
+def trials(scripts):
+    """Give (script, codebook, hands) where the codebook saw other hands, or only other scripts."""
+    for half in (0, 1):
+        codebook = fit_codebook({script: hands[half::2] for script, hands in scripts.items()})
+        for script, hands in scripts.items():
+            yield script, codebook, hands[1 - half :: 2]
+    for unseen in (["hindi"], ["mnist", "chinese_digits"]):
+        codebook = fit_codebook({s: hands for s, hands in scripts.items() if s not in unseen})
+        for script in unseen:
+            yield script, codebook, scripts[script]
+
+
+def fit(scripts):
+    """Fit a background to what `gather` gave, or to a part of it."""
+    scripts = {script: list(hands.values()) for script, hands in scripts.items()}
+    rows, same, weights, rankings = [], [], [], []
+    for script, codebook, hands in trials(scripts):
+        rough = Background(codebook, np.zeros(CLUES, np.float32), 1.0, "")
+        matcher = StrokeMatcher.fit(rough, [codebook.tally(hand[0]) for hand in hands])
+        references = matcher.tally(np.arange(len(hands)))
+        queries = [
+            (at, codebook.tally(query))
+            for at, hand in enumerate(hands)
+            for query in hand[1:]
+            if query and query.length >= LEAST_LENGTH
+        ]
+        for at, query in queries:
+            own = np.arange(len(hands)) == at
+            rows.append(clues(query, references))
+            same.append(own)
+            # Equal weight on both answers makes the log-odds a likelihood ratio.
+            weights.append(np.where(own, 1, 1 / (len(hands) - 1)) * SAY[script] / len(queries))
+            rankings.append((matcher.weigh(query).scores, at))
+    regression = LogisticRegression(C=1000, fit_intercept=False, max_iter=2000)
+    regression.fit(np.concatenate(rows), np.concatenate(same), np.concatenate(weights))
+    sharpness = minimize_scalar(
+        lambda gain: -sum(log_softmax(gain * scores)[at] for scores, at in rankings),
+        bounds=(1, 200),
+    ).x
+    found = regression.coef_[0].astype(np.float32)
+    return Background(fit_codebook(scripts), found, float(sharpness), CREDIT)
+
+
+def build(data):
+    save_part(fit(gather(data)), BUNDLED)
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""Measure writer identification, and show the grounds for an answer."""
