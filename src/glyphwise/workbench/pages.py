@@ -26,7 +26,7 @@ from glyphwise.workbench.layouts import Layout, as_page, store_layout
 from glyphwise.workbench.models import load_model
 from glyphwise.workbench.teaching import guess_glyphs
 
-_PREVIEW_SIDE = 2400
+_PREVIEW_SIDE, _MOST_GAIN = 2400, 2.2
 
 
 class Upload(NamedTuple):
@@ -142,6 +142,9 @@ def _add_page(
     layout = _lay_out(project, grey, ink, reader)
     preview = Image.fromarray(grey)
     preview.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE))
+    # Photographed paper is often a dark grey, on which no coloured box would show.
+    gain = min(250 / max(float(np.quantile(grey[::8, ::8], 0.95)), 1), _MOST_GAIN)
+    preview = preview.point(lambda level: min(round(level * max(gain, 1)), 255))
     with replacing(project.preview(upload.digest, number)) as stream:
         preview.save(stream, "JPEG", quality=85)
     height, width = grey.shape

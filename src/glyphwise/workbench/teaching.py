@@ -1,7 +1,9 @@
 """The loop behind Teach: group what has no label, train on what has, and guess the rest."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +23,7 @@ AUTOMATIC, NOTHING = "automatic", "nothing"
 
 # So many rows are written at a time, so that no click waits long for the database.
 _BATCH = 1000
+_FEWEST_GROUPS = 3
 _WAITING = "state = 'live' AND label IS NULL AND exact"
 
 
@@ -35,14 +38,17 @@ def retrain(project: Project) -> str:
         raise InputError("a glyph model cannot start from a line reader")
     if len(labels) < (1 if base else 2):
         raise InputError("name at least two different glyphs first")
+    ids = [int(source.rpartition(" ")[2]) for source in samples.sources]
+    by_writer = samples.writers is not None and len(set(samples.writers.tolist()) - {""}) > 1
     model, report = train_glyph_model(
         *(samples.images, samples.labels, choose_recipe(base)),
-        groups=samples.groups,
+        groups=samples.groups if by_writer else _shape_groups(project, ids, samples.labels),
         base=base,
         name=samples.name,
     )
+    estimate = report.estimate and replace(report.estimate, by_writer=by_writer)
+    model = replace(model, card=replace(model.card, estimate=estimate))
     save_part(model, project.model_file(GLYPH_MODEL))
-    estimate = report.estimate
     low, high = estimate.interval if estimate else (None, None)
     with project.transaction():
         project.insert(
@@ -54,9 +60,24 @@ def retrain(project: Project) -> str:
         # A labelled glyph's guess is a second opinion, which shows where it differs.
         project.run("UPDATE glyphs SET guess = label WHERE state = 'live' AND guess != label")
         for position, _, looks_like in report.suspects:
-            glyph = int(samples.sources[position].rpartition(" ")[2])
-            project.update("glyphs", glyph, guess=looks_like, confidence=0.0)
+            project.update("glyphs", ids[position], guess=looks_like, confidence=0.0)
     return f"Trained on {len(samples):,} glyphs in {time.perf_counter() - start:.1f} s"
+
+
+def _shape_groups(project: Project, ids: list[int], labels: np.ndarray) -> list[str]:
+    """Have groups held out whole: their glyphs are so alike that any one gives the rest away.
+
+    A class with few groups could hardly be tested so, and is held out glyph by glyph.
+    """
+    shapes = dict(map(tuple, project.rows("SELECT id, shape FROM glyphs WHERE label IS NOT NULL")))
+    pairs = [
+        (label, shapes.get(glyph) or f"#{glyph}") for label, glyph in zip(labels, ids, strict=True)
+    ]
+    counts = Counter(label for label, _ in set(pairs))
+    return [
+        f"{shape}" if counts[label] >= _FEWEST_GROUPS else f"#{glyph}"
+        for (label, shape), glyph in zip(pairs, ids, strict=True)
+    ]
 
 
 def last_edit_of(project: Project) -> int:

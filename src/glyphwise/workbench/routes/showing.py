@@ -1,5 +1,6 @@
 """Requests that change nothing."""
 
+import os
 import tempfile
 from pathlib import Path
 from typing import Annotated, Any
@@ -70,7 +71,7 @@ def export(bench: TheBench, format: str, page: Id | None = None) -> FileResponse
         row = pages.find_page(project, page)
         name = Path(row["name"]).stem + (f"-{row['number']}" if row["number"] > 1 else "")
     handle, path = tempfile.mkstemp(dir=bench.scratch)
-    with open(handle, "wb") as stream:
+    with os.fdopen(handle, "wb") as stream:
         pages.export_pages(project, page, format, stream)
     return FileResponse(
         path,

@@ -29,7 +29,7 @@ async def _received(
     name = edits.clean_text(name, "file name", _LONGEST_NAME, holes=True)
     (handle, path), digest = tempfile.mkstemp(dir=bench.scratch), hashlib.sha256()
     try:
-        with open(handle, "wb") as stream:
+        with os.fdopen(handle, "wb") as stream:
             async for chunk in request.stream():
                 stream.write(chunk)
                 digest.update(chunk)

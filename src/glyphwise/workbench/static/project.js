@@ -58,7 +58,7 @@ async function poll() {
 function report() {
   const ended = project.jobs.filter((job) => !isOpen(job));
   for (const job of ended.filter((job) => reported !== undefined && job.id > reported)) {
-    if (job.state === "failed") complain(`${job.title} failed: ${job.message}`);
+    if (job.state === "failed") complain(job.message);
     else if (job.message) tell(job.message);
   }
   reported = ended.at(-1)?.id ?? 0;

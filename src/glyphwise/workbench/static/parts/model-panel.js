@@ -7,6 +7,7 @@ import { editClass } from "./class-dialog.js";
 
 export function modelPanel() {
   const standing = h("div", { class: "stack tight", id: "estimate" }), tally = h("p", { class: "quiet" });
+  const train = button(["Retrain ", h("kbd", {}, "F2")], retrain, { class: "primary" });
   const save = button("Download model", () => download("models/project"));
   const base = h("select", { onchange: () => edit("base", { base: base.value }) });
   const classes = h("div", { class: "classes" }), typed = h("p", { class: "quiet" });
@@ -15,7 +16,7 @@ export function modelPanel() {
     button("Train a line reader", () => edit("train-lines")), saveLines);
   const node = h("aside", { class: "stack" },
     h("section", { class: "card stack" }, h("h2", {}, "Model"), standing,
-      button(["Retrain ", h("kbd", {}, "F2")], retrain, { class: "primary" }), save,
+      train, save,
       h("label", { class: "quiet" }, "Start from", base)),
     h("section", { class: "card stack" }, h("h2", {}, "Alphabet"), tally, classes), lines);
 
@@ -23,6 +24,7 @@ export function modelPanel() {
     const has = (wanted) => project.models.some(({ key }) => key === wanted);
     const others = project.models.filter(({ key }) => !key.startsWith("project"));
     fill(standing, estimate());
+    train.disabled = !project.labelled;
     save.disabled = !has("project");
     setOptions(base, [["automatic", "automatic"], ["nothing", "nothing"],
       ...others.map(({ key, title }) => [key, title])], project.base);
@@ -54,13 +56,13 @@ function estimate() {
   const move = 100 * (scores.at(-1) - scores.at(-2));
   return [
     ...(last.accuracy === null ? [quiet("No estimate yet: no glyph has two samples.")] : [
-      h("div", { class: "row" }, h("strong", { class: "figure" }, percent(last.accuracy, 1)),
+      h("div", { class: "row tight" }, h("strong", { class: "figure" }, percent(last.accuracy, 1)),
         scores.length > 1 && h("span", { class: "quiet" }, `${move < 0 ? "−" : "+"}${Math.abs(move).toFixed(1)}`),
         scores.length > 1 && trend(scores)),
       quiet(`right on named glyphs that were held out (${percent(last.low)} to ${percent(last.high)}). ` +
-        "Those not yet named are often harder."),
+        "It says nothing of shapes that have no name yet."),
     ]),
-    guessed > 0 && h("p", {}, `Sure of ${percent(sure / guessed)} of the rest.`),
+    guessed > 0 && h("p", {}, `${count(guessed - sure, "doubtful glyph")} to review.`),
     last.base && quiet(`Builds on ${project.models.find(({ key }) => key === last.base)?.title}.`),
     untrained && h("p", { class: "attention" }, "There are edits that it has not learnt."),
   ];

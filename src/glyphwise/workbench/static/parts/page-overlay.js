@@ -54,7 +54,7 @@ export function pageOverlay() {
     if (shown === (shown = JSON.stringify(page))) return;
     const glyphs = page.lines.flatMap((line) => line.glyphs), hadFocus = sheet.contains(document.activeElement);
     const heights = glyphs.map(({ box }) => upright(page, box)).map((box) => box[3] - box[1]);
-    const size = 0.5 * heights.sort((a, b) => a - b)[heights.length >> 1];
+    const size = Math.min(0.5 * heights.sort((a, b) => a - b)[heights.length >> 1], page.width / 32);
     const marks = glyphs.map((glyph) => mark(page, glyph, size));
     chosen.clear();
     showChosen();

@@ -32,7 +32,7 @@ export function drawView() {
     fill(result,
       h("div", {}, h("bdi", { class: "figure", id: "reading" }, text || "?"),
         h("p", { class: doubtful ? "attention" : "quiet" }, doubtful || !text ? "doubtful" : "sure")),
-      choices.length > 0 && ranking(choices));
+      choices.length > 0 && ranking(choices.filter(({ share }, place) => !place || share >= 0.005)));
   }
 
   async function addSample() {

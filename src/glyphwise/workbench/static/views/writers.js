@@ -5,6 +5,8 @@ import { button, count, field, fill, h, ranking, reconcile } from "../dom.js";
 import { addPages, dropZone } from "../parts/files.js";
 import { edit, pageTitle, project } from "../project.js";
 
+const VERDICTS = { "unknown writer": "None of these", "too little writing": "Too little writing to tell" };
+
 export function writersView() {
   const name = field("Writer's name", { placeholder: "Writer's name", required: true });
   const known = dropZone("Pages by a known hand", "Give the name, then drop that writer's pages.",
@@ -27,11 +29,11 @@ export function writersView() {
     for (const file of files) {
       const card = h("section", { class: "card stack" }, h("h2", {}, `Comparing ${file.name}…`));
       results.append(card);
-      const { verdict, candidates } = await upload("identify", file).catch((error) => {
+      const { writer, verdict, candidates } = await upload("identify", file).catch((error) => {
         card.remove();
         throw error;
       });
-      fill(card, h("h2", {}, file.name), h("bdi", { class: "figure" }, verdict ?? "None of these"), ranking(candidates));
+      fill(card, h("h2", {}, file.name), h("bdi", { class: "figure" }, writer ?? VERDICTS[verdict]), ranking(candidates));
     }
   }
 
@@ -40,7 +42,7 @@ export function writersView() {
     tally.textContent = writers.size < 2 ? "Enrolling takes two writers or more."
       : `${count(writers.size, "writer")}, ${count(marked.length, "page")}`;
     enrol.disabled = writers.size < 2;
-    save.disabled = !project.enrolled;
+    save.disabled = unknown.querySelector("button").disabled = !project.enrolled;
     table.hidden = !project.pages.length;
     reconcile(rows, project.pages, ({ id }) => id, pageRow);
   }

@@ -1,0 +1,146 @@
+import io
+import json
+
+import numpy as np
+import openpyxl
+import pytest
+from PIL import Image
+
+import glyphwise as gw
+from glyphwise.exports import FORMATS, export
+
+TEXT = "2047 36\n905 73\n4263 50"
+
+
+@pytest.fixture
+def read(visitor, page_of):
+    visitor.upload(page_of(TEXT), model="digits")
+    return visitor
+
+
+def grid(written, rows):
+    page = np.full((100 + 110 * len(rows), 100 + 240 * len(rows[0])), 255, np.uint8)
+    for row, texts in enumerate(rows):
+        for column, text in enumerate(texts):
+            ink = written(text, row + column)[55:135, 40:]
+            page[65 + 110 * row :, 80 + 240 * column :][:80, : ink.shape[1]] = ink
+    for offset in range(3):
+        page[50 + offset : -45 : 110, 50:-47] = page[50:-47, 50 + offset : -45 : 240] = 0
+    return page
+
+
+@pytest.mark.parametrize("kind", ["lines", "sideways", "table"])
+def test_an_untouched_page_exports_as_the_library_reads_it(visitor, written, as_file, kind):
+    page = written(TEXT)
+    if kind == "sideways":
+        page = np.rot90(page).copy()
+    elif kind == "table":
+        page = grid(written, [["20", "47", "36"], ["95", "73", "42"], ["63", "50", "24"]])
+    visitor.upload(as_file(page), model="digits")
+
+    expected = io.BytesIO()
+    export(gw.Document(gw.read(page).pages, "page.png"), expected, "json")
+    exported = json.loads(visitor.download("export", format="json"))
+    assert exported == json.loads(expected.getvalue())
+    assert exported["pages"][0]["rotation"] == (90 if kind == "sideways" else 0)
+    assert len(exported["pages"][0]["tables"]) == (kind == "table")
+
+
+def test_a_corrected_cell_stays_in_its_table_through_a_new_reading(visitor, written, as_file):
+    rows = [["20", "47", "36"], ["95", "73", "42"], ["63", "50", "24"]]
+    visitor.upload(as_file(grid(written, rows)), model="digits")
+    visitor.post(f"lines/{visitor.lines()[4]['id']}", text="=1+1")
+    visitor.post("read", pages=[1], model="digits")
+
+    sheet = openpyxl.load_workbook(io.BytesIO(visitor.download("export", format="xlsx"))).active
+    assert [cell.value for cell in sheet[2]] == [95, "=1+1", 42]
+    assert sheet["B2"].data_type == "s"
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_can_be_downloaded_with_corrections(visitor, page_of, format):
+    visitor.upload(page_of("2047"), model="digits")
+    before = visitor.download("export", format=format, page=1)
+    visitor.post("name", glyphs=visitor.ids()[:1], label="क")
+
+    after = visitor.download("export", format=format, page=1)
+    assert after != before if FORMATS[format].is_binary else "क047" in after.decode()
+
+
+def test_no_reading_overwrites_what_a_person_said(read):
+    read.post("name", glyphs=read.ids()[:1], label="<b>")
+    read.post("discard", glyphs=read.ids()[4:5])
+    read.post(f"lines/{read.lines()[1]['id']}", text="नमस्ते दुनिया, again")
+    (whole,) = read.post("merge", glyphs=read.ids(2)[:2])
+    read.post("name", glyphs=[whole], label="क्ष")
+    corrected = ["<b>047 6", "नमस्ते दुनिया, again", "क्ष63 50"]
+    assert read.texts() == corrected
+
+    for model in ("latin", None, "digits"):
+        read.post("read", pages=[1], model=model)
+    assert read.texts() == corrected
+
+    for _ in range(5):
+        read.post("undo")
+    read.post("read", pages=[1], model="digits")
+    assert read.texts() == TEXT.splitlines()
+    with pytest.raises(ValueError, match="nothing to undo"):
+        read.post("undo")
+
+
+@pytest.mark.parametrize("turns", [0, 1, 2])
+def test_splitting_a_merged_box_gives_its_glyphs_back(visitor, written, as_file, turns):
+    visitor.upload(as_file(np.rot90(written(TEXT), turns).copy()), model="digits")
+    before = [visitor.get(f"glyphs/{glyph}") for glyph in visitor.ids()[:2]]
+
+    (whole,) = visitor.post("merge", glyphs=visitor.ids()[:2])
+    after = [visitor.get(f"glyphs/{glyph}") for glyph in visitor.post(f"glyphs/{whole}/split")]
+
+    assert [(g["box"], g["picture"]) for g in after] == [(g["box"], g["picture"]) for g in before]
+    assert visitor.ids()[:2] == [glyph["id"] for glyph in after]
+
+
+def test_an_edit_with_a_stale_box_changes_nothing(read):
+    first, second, third = read.ids()[:3]
+    read.post("merge", glyphs=[first, second])
+
+    with pytest.raises(ValueError, match="have changed"):
+        read.post("name", glyphs=[third], strays=[first], label="x")
+    assert read.get("overview")["labelled"] == 0
+
+
+@pytest.mark.parametrize("label", ["", "  ", "a\0", "\ufffd", "\ud800", "x" * 81])
+def test_a_label_that_no_file_could_hold_is_refused(visitor, label):
+    body = json.dumps({"glyphs": [1], "label": label})
+    answer = visitor.client.post(
+        "/api/name", content=body, headers={"Content-Type": "application/json"}
+    )
+
+    assert answer.status_code in (400, 422)
+    assert "label" in answer.json()["error"]
+
+
+def test_labels_are_composed(read):
+    read.post("name", glyphs=read.ids()[:1], label="e\u0301")
+    read.post("name", glyphs=read.ids()[1:2], label="é")
+
+    assert read.get("overview")["classes"] == [{"label": "é", "count": 2}]
+
+
+def test_each_page_of_a_file_comes_once_and_leaves_nothing_behind(visitor, written, as_file):
+    for _ in range(2):
+        visitor.upload(as_file(written("20"), written("47"), format="TIFF"), model="digits")
+    assert visitor.download("export", format="text").split() == [b"20", b"47"]
+
+    visitor.post("pages/1/remove")
+    assert visitor.download("export", format="pdf").startswith(b"%PDF")
+    visitor.post("pages/2/remove")
+    files = [path.name for path in visitor.project.folder.rglob("*") if path.is_file()]
+    assert files == ["project.sqlite"]
+
+
+def test_a_blank_page_has_no_lines(visitor, as_file):
+    visitor.upload(as_file(np.full((300, 400), 255, np.uint8)))
+
+    assert (visitor.lines(), visitor.faults()) == ([], [])
+    assert Image.open(io.BytesIO(visitor.download("pages/1/image"))).size == (400, 300)
