@@ -1,5 +1,6 @@
 """Train the judge on the candidates that the reader itself finds in composed lines."""
 
+from itertools import pairwise
 from string import ascii_letters, digits
 
 import cv2
@@ -113,7 +114,7 @@ def train(rows, targets, epochs):
     # The shape's many values keep their proportions, and must not drown the placement's few.
     spread[: -placement.LENGTH] = 2 * spread[: -placement.LENGTH].mean()
     widths = rows.shape[1], *_HIDDEN, len(CLASSES)
-    layers = [nn.Linear(a, b) for a, b in zip(widths, widths[1:], strict=False)]
+    layers = [nn.Linear(a, b) for a, b in pairwise(widths)]
     network = nn.Sequential(layers[0], nn.ReLU(), layers[1], nn.ReLU(), nn.Dropout(0.1), layers[2])
     steps = len(rows) // _BATCH
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)

@@ -30,7 +30,7 @@ def _strokes(label, rng, pen):
     between = rng.uniform
 
     def dot(x, y, boldness):
-        return [(x, y), (x, y) + rng.normal(0, between(0, 0.035), 2)], boldness
+        return [(x, y), rng.normal((x, y), between(0, 0.035))], boldness
 
     def dash(y, length):
         tilt = length * rng.normal(-0.02, 0.06)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from glyphwise.document import DOUBT_BELOW, UNREADABLE, Box
 from glyphwise.errors import InputError
 from glyphwise.recognition.decoding import Draft, decode
-from glyphwise.recognition.language import Constraints
+from glyphwise.recognition.language import Constraints, Habits
 from glyphwise.recognition.lattice import Arc, Lattice
 from glyphwise.recognition.read_options import ReadOptions
 from glyphwise.recognition.search import Search
@@ -29,11 +29,13 @@ def draft(*places, more=(), spaces=None):
     return Draft(lattice, Search(lattice).path, spaces or {})
 
 
-def paths(drafts, **limits):
+def paths(drafts, page="", **limits):
     options = ReadOptions(**limits)
     labels = {each.label for one in drafts for each in one.lattice.arcs if each.label}
     allowed = options.allowed([*labels, *"0123456789"])
-    return [each.path for each in decode(drafts, Constraints(options, allowed) if limits else None)]
+    habits = Habits(page)
+    constraints = Constraints(options, allowed, habits) if limits else None
+    return [each.path for each in decode(drafts, habits, constraints)]
 
 
 def text_of(path):
@@ -117,6 +119,11 @@ def test_neighbours_tell_glyphs_that_look_alike(around, read):
     line = draft(around[0], {"0": 0.35, "O": 0.35, "o": 0.3}, around[1])
 
     assert reading(line)[0] == read
+
+
+@pytest.mark.parametrize(("page", "read"), [("4729385", "0"), ("WASHERS", "O")])
+def test_a_lone_glyph_leans_towards_the_rest_of_its_page(page, read):
+    assert reading(draft({"0": 0.4, "O": 0.4, "o": 0.2}), page=page)[0] == read
 
 
 def lines(labels):

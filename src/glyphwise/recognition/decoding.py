@@ -33,7 +33,9 @@ class Reading(NamedTuple):
     path: list[Step]
 
 
-def decode(drafts: Sequence[Draft], constraints: Constraints | None) -> list[Reading]:
+def decode(
+    drafts: Sequence[Draft], habits: Habits, constraints: Constraints | None
+) -> list[Reading]:
     """Read one line, or the lines of one cell, which are one text with spaces between them.
 
     Where nothing plausible meets the constraints, the ink is read without them and is doubtful.
@@ -50,12 +52,12 @@ def decode(drafts: Sequence[Draft], constraints: Constraints | None) -> list[Rea
             for draft in drafts
         ]
         return [Reading(path, path) for path in paths]
-    search = Search(lattice, Habits(), spaces)
+    search = Search(lattice, habits, spaces)
     free = path = search.path
     if constraints and _runs_leftward(free):
         turned = Lattice(lattice.length, tuple(a.mirrored(lattice.length) for a in lattice.arcs))
         spaces = {lattice.length - node: odds for node, odds in spaces.items()}
-        path = _constrained(turned, spaces, Search(turned, Habits(), spaces), constraints)
+        path = _constrained(turned, spaces, Search(turned, habits, spaces), constraints)
         path = _mirrored(path, lattice.length)
     elif constraints:
         path = _constrained(lattice, spaces, search, constraints)

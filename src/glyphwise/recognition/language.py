@@ -2,9 +2,10 @@
 
 import time
 from bisect import bisect_left
-from collections.abc import Hashable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache, lru_cache
-from math import inf
+from math import inf, log
 from typing import NamedTuple
 
 from glyphwise.document import UNREADABLE
@@ -18,6 +19,8 @@ _CHANGES = {
     **{"Aa": -4.0, "Ca": -0.3},
 }
 _ACROSS_A_SPACE = 0.4
+_LOOK_ALIKES = frozenset("0Oo1Il")
+_WORTH_OF_THE_PAGE, _STRONGEST_LEANING = 0.6, -2.0
 _OUTSIDE_ALPHABET, _OUTSIDE_LEXICON = -13.0, -7.0
 _CLOSING_MARKS = ".,:;!?"
 _SECONDS_A_LINE = 2.0
@@ -35,14 +38,30 @@ class Habits:
     """A word seldom mixes digits, capitals and lower case, and mostly follows the one before.
 
     A state is the last kind, with "C" for a capital that opens a word, and then any space.
+
+    Parameters
+    ----------
+    page : iterable of str
+        The labels of a first reading of the page. Words lean towards its commonest kind.
     """
 
     start: Hashable = " "
 
+    def __init__(self, page: Iterable[str] = ()) -> None:
+        counts = Counter(kind_of(label) for label in page if label not in _LOOK_ALIKES)
+        # Any word of lower case may open with a capital.
+        shares = {"0": counts["0"] + 2, "A": counts["A"] + counts["a"] + 2, "a": counts["a"] + 2}
+        self._leanings = {
+            kind: max(_WORTH_OF_THE_PAGE * log(share / max(shares.values())), _STRONGEST_LEANING)
+            for kind, share in shares.items()
+        }
+
     def extend(self, state: str, text: str) -> tuple[str, float]:
         if text == " ":
             return state.strip() + " ", 0.0
-        return _change(state, kind_of(text))
+        kind = kind_of(text)
+        after, weight = _change(state, kind)
+        return after, weight + (self._leanings[kind] if kind and state[-1] == " " else 0.0)
 
     def finish(self, state: str) -> float:
         return 0.0
@@ -74,8 +93,8 @@ class Constraints:
 
     start: Hashable = _State(" ", "", "")
 
-    def __init__(self, options: ReadOptions, alphabet: frozenset[str]) -> None:
-        self.alphabet, self._habits = alphabet, Habits()
+    def __init__(self, options: ReadOptions, alphabet: frozenset[str], habits: Habits) -> None:
+        self.alphabet, self._habits = alphabet, habits
         self._pattern = options.compiled_pattern()
         self.has_pattern = self._pattern is not None
         self._words: Sequence[str] = options.words

@@ -18,7 +18,7 @@ from glyphwise.layout.words import space_odds
 from glyphwise.recognition.decoding import Draft, Reading, decode
 from glyphwise.recognition.glyph_arcs import glyph_lattices
 from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.language import Constraints
+from glyphwise.recognition.language import Constraints, Habits
 from glyphwise.recognition.read_options import ReadOptions
 from glyphwise.recognition.search import Search, Step
 
@@ -78,6 +78,7 @@ def _read_groups(
     firsts = [Search(lattice).path for lattice in lattices]
     glyphs = [[step.arc for step in path if step.arc.label] for path in firsts]
     odds = space_odds([[arc.box for arc in arcs] for arcs in glyphs], layout.skew)
+    habits = Habits(arc.label or "" for arcs in glyphs for arc in arcs)
     drafts = (
         Draft(lattice, path, {arc.start: o for arc, o in zip(arcs[1:], gaps, strict=True)})
         for lattice, path, arcs, gaps in zip(lattices, firsts, glyphs, odds, strict=True)
@@ -87,7 +88,8 @@ def _read_groups(
         for size in filter(None, sizes)
         for reading in decode(
             list(islice(drafts, size)),
-            Constraints(options, alphabet) if options.constrains else None,
+            habits,
+            Constraints(options, alphabet, habits) if options.constrains else None,
         )
     ]
 

@@ -17,7 +17,7 @@ from glyphwise.layout.placement import describe_placement
 from glyphwise.recognition.lattice import Arc, Lattice
 
 _PIXELS_AT_ONCE, _CROPS_AT_ONCE = 1 << 24, 2048
-# A run is dropped if the best path through it is this much less likely than the best of all.
+# An arc is dropped if the best path through it is this much less likely than the best of all.
 _BEAM = 14.0
 
 
@@ -62,12 +62,13 @@ class Runs:
 
         area, arcs = np.append(0, np.cumsum(self.parts.pieces.area)), []
         for number, (start, end, value) in zip(order, spans, strict=True):
-            if to[start] + value + onward[end] >= to[-1] - _BEAM:
+            if value >= (least := to[-1] - _BEAM - to[start] - onward[end]):
                 box = self.ink.box(range(start, end))
                 anchor = int(area.searchsorted((area[start] + area[end]) / 2)) - 1
                 arcs += [
                     Arc(start, end, label, odds, box, anchor, trust)
                     for label, odds, trust in options(number, candidates[number])
+                    if odds >= least
                 ]
         return Lattice(length, tuple(arcs))
 
