@@ -65,7 +65,7 @@ def test_wrong_labels_are_left_out_but_a_rare_class_is_not():
 
     fit = RidgeFit(rows, targets, np.arange(4000), np.random.default_rng(0), Kernel("rbf", 1), 0.05)
 
-    assert 38 <= len(fit.contradicted) and max(fit.contradicted) < 40
+    assert len(fit.contradicted) >= 38 and max(fit.contradicted) < 40
     assert fit.expansion(rows[-1:]).argmax() == 3
 
 

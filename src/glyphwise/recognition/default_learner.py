@@ -6,8 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from glyphwise.classifiers.predictors import Chain, Kernel, Predictor
+from glyphwise.classifiers.predictors import Chain, Kernel, Linear, Predictor
 from glyphwise.classifiers.ridge.projection import fit_projection
+from glyphwise.classifiers.ridge.shortcut import fit_shortcut
 from glyphwise.classifiers.ridge.training import GAMMA, RIDGE, RidgeFit
 from glyphwise.classifiers.scores import margins
 from glyphwise.features.describer import DirectionDescriber
@@ -94,10 +95,16 @@ class DefaultLearner:
             replace(self._recipe, classifier=str(spec)),
         )
 
+        def first_stage() -> Linear | None:
+            quick = fit_shortcut(rows, targets, fitted.expansion, random)
+            return quick and Linear(
+                projection.weights @ quick.weights, quick(projection.bias[None])[0]
+            )
+
         def learnt() -> Learnt:
             scorer = Chain((projection, fitted.expansion))
             more = include if fitted.can_include else None
-            return Learnt(scorer, recipe, fitted.used, dict(fitted.contradicted), more)
+            return Learnt(scorer, recipe, fitted.used, dict(fitted.contradicted), more, first_stage)
 
         def include(more: np.ndarray) -> Learnt:
             fitted.include(more)

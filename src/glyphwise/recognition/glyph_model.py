@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from glyphwise.classifiers.calibration import Calibration
-from glyphwise.classifiers.predictors import Predictor
+from glyphwise.classifiers.predictors import Linear, Predictor
 from glyphwise.classifiers.scores import BLOCK
 from glyphwise.features.describer import Describer
 from glyphwise.imaging.tiles import GreyImages, ink_tiles
@@ -30,7 +30,8 @@ class GlyphModel(Part, kind="glyph-model"):
     """Tile > describer > scorer > calibration.
 
     Labels are held as text; `label_type` says what they were when the model was fitted.
-    The `judge`, if there is one, has a say only when lines are read.
+    The `judge`, if there is one, has a say only when lines are read. The `shortcut` answers
+    for the scorer where its best score leads by 1, but not on ink that may be no glyph.
     """
 
     labels: tuple[str, ...]
@@ -41,6 +42,7 @@ class GlyphModel(Part, kind="glyph-model"):
     exemplars: Exemplars
     card: Card
     judge: Judge | None = None
+    shortcut: Linear | None = None
 
     def __post_init__(self) -> None:
         count, targets = len(self.labels), self.exemplars.targets
@@ -48,6 +50,9 @@ class GlyphModel(Part, kind="glyph-model"):
         require(self.scorer.n_outputs == count, "the labels do not fit the classifier")
         require(self.scorer.n_inputs == self.describer.length, "the features do not fit it")
         require(((targets >= -1) & (targets < count)).all(), "an exemplar has no class")
+        if self.shortcut:
+            shape = self.describer.length, count
+            require(self.shortcut.weights.shape == shape, "the shortcut does not fit the model")
         if self.judge:
             shared = set(self.labels) & set(self.judge.labels)
             require(any(map(str.isalnum, shared)), "the judge knows none of the model's glyphs")
@@ -94,12 +99,25 @@ class GlyphModel(Part, kind="glyph-model"):
         """Flag the images that the model was trained on."""
         return np.isin(fingerprints(ink_tiles(images)), self.exemplars.seen)
 
+    def _glyph_scores(self, rows: np.ndarray) -> np.ndarray:
+        if self.shortcut is None:
+            return self.scorer(rows)
+        scores = self.shortcut(rows)
+        scores -= np.partition(scores, -2, axis=1)[:, -2:-1]
+        unsettled = np.flatnonzero(scores.max(axis=1) < 1)
+        # A lead of 1 becomes that of a usual winner, so that one calibration serves both.
+        scores *= self.calibration.winner - self.calibration.runner_up
+        scores += self.calibration.runner_up
+        scores[unsettled] = self.scorer(rows[unsettled])
+        return scores
+
     def _map(
         self, finish: Callable[[np.ndarray], np.ndarray], images: GreyImages, is_ink: bool = False
     ) -> np.ndarray:
         def run(block: slice) -> np.ndarray:
             tiles = ink_tiles(images[block], side=self.describer.side, is_ink=is_ink)
-            return finish(self.scorer(self.describer(tiles)))
+            rows = self.describer(tiles)
+            return finish(self.scorer(rows) if is_ink else self._glyph_scores(rows))
 
         if not len(images):
             return finish(np.zeros((0, len(self.labels)), np.float32))

@@ -125,6 +125,7 @@ def train_glyph_model(
     model = GlyphModel(
         names, label_type, learner.describer, learnt.scorer, calibration, exemplars, card, judge
     )
+    model = replace(model, shortcut=learnt.first_stage())
     return model, TrainingReport(estimate, confusions, tuple(suspects))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from glyphwise.classifiers.predictors import Predictor
+from glyphwise.classifiers.predictors import Linear, Predictor
 from glyphwise.classifiers.scores import BLOCK
 from glyphwise.features.describer import Describer
 from glyphwise.parallel import map_blocks
@@ -49,6 +49,8 @@ class Learnt:
         For each sample that was refused as mislabelled, its margin and the class it resembles.
     include : callable, optional
         A short cut to the fit with a few more samples.
+    first_stage : callable
+        Fits the model's linear shortcut, which only a final fit needs.
     """
 
     scorer: Predictor
@@ -56,6 +58,7 @@ class Learnt:
     used: np.ndarray
     contradicted: Mapping[int, tuple[float, int]] = field(default_factory=dict)
     include: Callable[[np.ndarray], "Learnt"] | None = None
+    first_stage: Callable[[], Linear | None] = lambda: None
 
 
 class Learner(Protocol):

@@ -26,6 +26,8 @@ _FEWEST_UNSETTLED, _SETTLED_KEPT = 5000, 2000
 _FEWEST_CENTRES, _MOST_CENTRES, _CENTRE_SHARE = 2000, 5000, 0.5
 _FEWEST_ROWS, _FEWEST_ROWS_A_CLASS = 8000, 15
 _COPY_SHARE, _MOST_COPIES, _MOST_COPIES_EACH = 2, 25_000, 120
+# What a large set leaves after screening is varied enough for half the copies and centres.
+_THRIFT = (15_000, 45_000), (1.0, 0.5)
 _STEPS, _EXACT_ROWS_A_CENTRE = 5, 4
 # The hinge holds a score for every row and class, so many classes make do with the ridge. With
 # few samples a class, the ridge is also the more accurate.
@@ -72,6 +74,7 @@ class RidgeFit:
     ) -> None:
         self._rows, self._targets, self._random = rows, targets, random
         self._effort = 0.4 if rough else 1.0
+        self._thrift = float(np.interp(len(among), *_THRIFT))
         self._n_classes = n_classes = int(targets.max()) + 1
         self._doubted = targets >= 0 if trusted is None else (targets >= 0) & ~trusted
         # A few new samples of an old class must not drown among the trusted ones.
@@ -142,14 +145,15 @@ class RidgeFit:
         """Choose samples to distort: more of those that are hard, or of a rare class."""
         used, strata = self.used, self._strata[self.used]
         count = max(self._effort * _FEWEST_ROWS, _FEWEST_ROWS_A_CLASS * self._n_classes) - len(used)
-        count = max(count, min(_COPY_SHARE * len(used), _MOST_COPIES) if self.can_include else 0)
+        if self.can_include:
+            count = max(count, min(self._thrift * _COPY_SHARE * len(used), _MOST_COPIES))
         weights = self._difficulty(used) / np.bincount(strata)[strata]
         shares = np.minimum(weights * count / weights.sum(), _MOST_COPIES_EACH)
         return np.repeat(used, (shares + self._random.random(len(used))).astype(int))
 
     def _choose_centres(self, sources: np.ndarray) -> np.ndarray:
         # Among many classes, their means do most of the work.
-        share = _CENTRE_SHARE if self._n_classes <= _MOST_HINGE_CLASSES else _CENTRE_SHARE / 10
+        share = _CENTRE_SHARE * (self._thrift if self._n_classes <= _MOST_HINGE_CLASSES else 0.1)
         count = max(self._effort * _FEWEST_CENTRES - self._n_classes, share * len(self.used))
         count = int(min(count, _MOST_CENTRES))
         weights = self._difficulty(sources) ** 2
