@@ -1,11 +1,10 @@
 import json
 import pickle
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
@@ -104,21 +103,21 @@ def test_every_array_is_checked_for_shape_type_and_nan(saved, tmp_path):
                 gw.load(pack(tmp_path / "bad.gw", header, {**arrays, name: fault}))
 
 
-@given(st.data())
-def test_any_changed_header_is_refused_or_works(saved, data):
-    header, arrays = unpack(saved)
-    *above, key = data.draw(st.sampled_from(list(places(header))))
-    parent = header
-    for step in above:
-        parent = parent[step]
-    parent[key] = data.draw(st.sampled_from([None, -1, 0, 1e300, "", "linear", [], {}, True]))
+@pytest.mark.parametrize("value", [None, -1, 0, 1e300, "", "linear", [], {}, True], ids=repr)
+def test_any_changed_header_is_refused_or_works(saved, tmp_path, value):
+    whole, arrays = unpack(saved)
+    for *above, key in places(whole):
+        parent = header = deepcopy(whole)
+        for step in above:
+            parent = parent[step]
+        parent[key] = value
 
-    try:
-        model = gw.load(pack(saved.with_name("changed.gw"), header, arrays))
-    except gw.ModelFileError as error:
-        assert "\n" not in str(error)
-    else:
-        assert model.predict_proba([np.eye(9) * 255]).sum() == pytest.approx(1)
+        try:
+            model = gw.load(pack(tmp_path / "changed.gw", header, arrays))
+        except gw.ModelFileError as error:
+            assert "\n" not in str(error)
+        else:
+            assert model.predict_proba([np.eye(9) * 255]).sum() == pytest.approx(1), (above, key)
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])

@@ -12,6 +12,7 @@ from glyphwise.modelfile import Part, expect_array, require
 KERNELS = ("linear", "poly", "rbf", "sigmoid")
 # Smaller values would slow every later product as denormal numbers.
 _LOWEST_EXPONENT = -40.0
+_LARGEST = 1e15  # Its square still fits a float32.
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class Kernel(Part, kind="kernel"):
 
     def __post_init__(self) -> None:
         require(self.name in KERNELS, f"the kernel {self.name!r} is unknown")
-        require(self.gamma >= 0 and 0 <= self.degree < 2**31, "a kernel parameter is out of range")
+        in_range = 0 <= self.gamma < _LARGEST and abs(self.coef0) < _LARGEST
+        require(in_range and 0 <= self.degree < 2**31, "a kernel parameter is out of range")
 
     def against(self, centres: np.ndarray) -> "Gram":
         """Prepare to compare many blocks of rows with `centres`."""
@@ -57,7 +59,7 @@ class Gram:
         values = np.matmul(rows, self._columns, out=out)
         if kernel.name == "rbf":
             if values.size and values.min() < _LOWEST_EXPONENT:
-                np.maximum(values, _LOWEST_EXPONENT, out=values)
+                np.clip(values, _LOWEST_EXPONENT, 0, out=values)
             return np.exp(values, out=values)
         if kernel.name == "linear":
             return values
