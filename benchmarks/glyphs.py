@@ -1,19 +1,19 @@
 """Accuracy, speed and memory of the default recogniser, with its peers beside it.
 
-Run `python benchmarks/glyphs.py DATA [PART...]` on an idle Linux machine, where DATA holds glyphs/*.npz.
-It prints Markdown. The part `speed` needs the `benchmark` extra.
+Run `python benchmarks/glyphs.py DATA [PART...]` on an idle Linux machine, where DATA holds
+glyphs/*.npz. It prints Markdown. The part `speed` needs the `benchmark` extra.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
+from measuring import row, table, timed
 
 import glyphwise as gw
 from glyphwise.evaluation.scores import calibration_error
@@ -30,24 +30,6 @@ def split(data, name):
     else:
         training, test = whole.training_part(), whole.test_part()
     return training.images, training.labels, training.groups, test.images, test.labels
-
-
-def timed(function, *arguments, repeats=1):
-    """Give the result, and the median time."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        result = function(*arguments)
-        times.append(time.perf_counter() - start)
-    return result, float(np.median(times))
-
-
-def table(*headings):
-    print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
-
-
-def row(*cells):
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def warm_up():
