@@ -8,13 +8,14 @@ our SVM beside scikit-learn's and scikit-learn-intelex's on all of MNIST's pixel
 import argparse
 import multiprocessing
 import resource
-import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+from measuring import row, table, timed
 
 from glyphwise.classifiers.base import apply
 from glyphwise.classifiers.predictors.scores import is_rejection
@@ -43,31 +44,20 @@ def load(path: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         return arrays["images"], targets, arrays["split"] == "train"
 
 
-def timed(function, *arguments, **options):
-    start = time.perf_counter()
-    return function(*arguments, **options), time.perf_counter() - start
-
-
-def show(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
 def catalogue(data: Path) -> None:
     images, targets, train = load(data / "glyphs" / "usps.npz")
     features = GlyphFeatures(FEATURES).fit(images[train])
     rows, families = features.transform(images), families_of(features.recipe_)
     unseen = rows[~train]
-    show("Method", "Right", "Rejected", "Fit (s)", "Rows a second")
-    show("---", *["---:"] * 4)
+    table("Method", "Right", "Rejected", "Fit (s)", "Rows a second")
     for name in METHODS:
         for spec in [name, *VARIANTS.get(name, [])]:
             (predictor, _), fit_seconds = timed(
-                fit_method, rows[train], targets[train], classifier=spec, families=families
+                partial(fit_method, classifier=spec, families=families), rows[train], targets[train]
             )
-            scores = apply(predictor, unseen)
-            seconds = np.median([timed(apply, predictor, unseen)[1] for _ in range(3)])
+            scores, seconds = timed(apply, predictor, unseen, repeats=3)
             outcomes = Outcomes.of(scores.argmax(axis=1) == targets[~train], is_rejection(scores))
-            show(
+            row(
                 f"`{spec}`",
                 f"{outcomes.recognised:.2%}",
                 f"{outcomes.rejected:.2%}" if outcomes.rejected else "",
@@ -89,21 +79,18 @@ def run_svm(name: str, data: Path) -> tuple[np.ndarray, float, float, float, flo
 
 
 def svms(data: Path) -> None:
-    show("SVM", "Right", "Same as SVC", "Fit (s)", "Rows a second", "Peak memory (GB)")
-    show("---", *["---:"] * 5)
+    table("SVM", "Right", "Same as SVC", "Fit (s)", "Rows a second", "Peak memory (GB)")
     reference = None
     for name, (module, _) in SVMS.items():
         if not find_spec(module.partition(".")[0]):
-            show(name, "not installed", *[""] * 4)
+            row(name, "not installed", *[""] * 4)
             continue
         # A fresh process each, so that the peaks are their own.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             answers, accuracy, seconds, rate, peak = process.submit(run_svm, name, data).result()
         reference = answers if reference is None else reference
         same = np.mean(answers == reference)
-        show(
-            name, f"{accuracy:.2%}", f"{same:.2%}", f"{seconds:.1f}", f"{rate:,.0f}", f"{peak:.2f}"
-        )
+        row(name, f"{accuracy:.2%}", f"{same:.2%}", f"{seconds:.1f}", f"{rate:,.0f}", f"{peak:.2f}")
 
 
 if __name__ == "__main__":

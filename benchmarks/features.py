@@ -5,11 +5,11 @@ Run `python benchmarks/features.py DATA [--quick]`, where DATA holds glyphs/mnis
 
 import argparse
 import itertools
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from measuring import row, table, timed
 from skimage.feature import hog, local_binary_pattern
 from skimage.measure import euler_number, regionprops
 from sklearn.preprocessing import StandardScaler
@@ -41,16 +41,21 @@ SURVEY = {
 GAMMAS = (0.5, 1, 2)
 
 
-def family_table(train: Dataset, test: Dataset) -> str:
+def family_table(train: Dataset, test: Dataset) -> None:
     specs = [*FAMILIES, *SETS]
     scores = map_threads(lambda spec: _accuracy(spec, train, test), specs)
-    rows = []
+    table(
+        "Features",
+        "Length",
+        "Accuracy",
+        "Survey",
+        "Glyphs a second, 1 core",
+        f"{core_count()} cores",
+    )
     for spec, (length, accuracy) in zip(specs, scores, strict=True):
         speeds = [f"{round(speed, -3):,.0f}" for speed in _speeds(spec, test.images)]
         survey = f"{SURVEY[spec]:.2f}%" if spec in SURVEY else ""
-        rows.append([f"`{spec}`", length, f"{accuracy:.2%}", survey, *speeds])
-    speeds = ["Glyphs a second, 1 core", f"{core_count()} cores"]
-    return _markdown(["Features", "Length", "Accuracy", "Survey", *speeds], rows)
+        row(f"`{spec}`", length, f"{accuracy:.2%}", survey, *speeds)
 
 
 def _accuracy(spec: str, train: Dataset, test: Dataset) -> tuple[int, float]:
@@ -99,10 +104,12 @@ REFERENCES = {
 }
 
 
-def reference_table(images: np.ndarray) -> str:
-    rows = [_beside_scikit_image(spec, images) for spec in REFERENCES]
-    header = ["Features", "Frame", "scikit-image, µs a glyph", "glyphwise", "Faster"]
-    return _markdown([*header, "Largest difference"], rows)
+def reference_table(images: np.ndarray) -> None:
+    table(
+        "Features", "Frame", "scikit-image, µs a glyph", "glyphwise", "Faster", "Largest difference"
+    )
+    for spec in REFERENCES:
+        row(*_beside_scikit_image(spec, images))
 
 
 def _beside_scikit_image(spec: str, images: np.ndarray) -> list[str]:
@@ -121,18 +128,7 @@ def _beside_scikit_image(spec: str, images: np.ndarray) -> list[str]:
 
 
 def _seconds(run: Callable[[], object]) -> float:
-    """Give the best of three runs, which leaves out compiling."""
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def _markdown(header: list[str], rows: list[list]) -> str:
-    lines = [header, ["---", *["---:"] * (len(header) - 1)], *rows]
-    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+    return timed(run, repeats=3)[1]
 
 
 if __name__ == "__main__":
@@ -143,6 +139,5 @@ if __name__ == "__main__":
     count = 1000 if arguments.quick else 10_000
     mnist = load_dataset(arguments.data / "glyphs" / "mnist.npz")
     train, test = (part.take(slice(count)) for part in (mnist.training_part(), mnist.test_part()))
-    print(f"Trained on the first {count:,} training digits, scored on {count:,} test digits.\n")
-    print(family_table(train, test), end="\n\n", flush=True)
-    print(reference_table(test.images[: count // 5]))
+    family_table(train, test)
+    reference_table(test.images[: count // 5])
