@@ -1,0 +1,1 @@
+"""Joined-up writing: a small network over the direction planes, trained with CTC."""
