@@ -12,6 +12,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from measuring import row, table
 
 from glyphwise.datasets import load_dataset
 from glyphwise.errors import InputError
@@ -59,11 +60,11 @@ def trial(blank, number, rng, file, turns=(0,), hidden=False, **camera):
         print(error, file=sys.stderr)
         return count
     count["seconds"] = time.process_time() - start
-    for (_, row, column), index in by_box(samples).items():
-        glyph = written.get((row, column))
+    for (_, line, column), index in by_box(samples).items():
+        glyph = written.get((line, column))
         is_right = (
             glyph is not None
-            and (samples.labels[index], samples.writers[index]) == (labels[row], "Asha")
+            and (samples.labels[index], samples.writers[index]) == (labels[line], "Asha")
             and likeness(samples.images[index], glyph) > SAME_GLYPH
         )
         count["right" if is_right else "wrong"] += 1
@@ -74,22 +75,19 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--pages", type=int, default=8, help="for each condition")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     cv2.setNumThreads(1)
     rng = np.random.default_rng(options.seed)
-    print("| Photo | Written | Given back | Wrong | CPU a page |\n|---|---|---|---|---|")
+    table("Photo", "Written", "Given back", "Wrong", "CPU a page")
     with tempfile.TemporaryDirectory() as folder:
         blanks, file = list(blank_pages(options.data, Path(folder))), Path(folder, "photo.jpg")
         for name, condition in CONDITIONS.items():
             total = Counter()
             for number in range(options.pages):
                 total.update(trial(blanks[number % 2], number, rng, file, **condition))
-            print(
-                f"| {name} | {total['written']} | {total['right'] / total['written']:.1%} "
-                f"| {total['wrong']} | {total['seconds'] / options.pages:.2f} s |",
-                flush=True,
-            )
+            share, seconds = total["right"] / total["written"], total["seconds"] / options.pages
+            row(name, total["written"], f"{share:.1%}", total["wrong"], f"{seconds:.2f} s")
 
 
 if __name__ == "__main__":
