@@ -53,7 +53,7 @@ def gather(data):
 
 
 def page_hand(page, rng):
-    """The top of a page is the reference; the rest is also tried on other paper, with other pens."""
+    """The top of a page is the reference; the rest is also tried with other paper and pens."""
     top, rest = np.array_split(page, 2)
     lines = cut_lines(rest)[1:4]
     words = [line[:, : line.shape[1] // 3] for line in lines[:2]]
@@ -115,6 +115,7 @@ def trials(scripts):
 
 def fit(scripts):
     """Fit a background to what `gather` gave, or to a part of it."""
+    names = tuple(map(str, scripts["french"]))
     scripts = {script: list(hands.values()) for script, hands in scripts.items()}
     rows, same, weights, rankings = [], [], [], []
     for script, codebook, hands in trials(scripts):
@@ -141,7 +142,7 @@ def fit(scripts):
         bounds=(1, 200),
     ).x
     found = regression.coef_[0].astype(np.float32)
-    return Background(fit_codebook(scripts), found, float(sharpness), CREDIT)
+    return Background(fit_codebook(scripts), found, float(sharpness), CREDIT, names)
 
 
 def build(data):

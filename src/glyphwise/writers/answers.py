@@ -29,12 +29,12 @@ class Evidence(NamedTuple):
     ----------
     scores : ndarray of shape (writers,)
         Log-odds among them.
-    enrolled : float
-        The log likelihood ratio for its being by one of them at all.
+    enrolled : float or None
+        The log likelihood ratio for its being by one of them at all, if the method has one.
     """
 
     scores: np.ndarray
-    enrolled: float
+    enrolled: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,8 @@ class Identification(Sequence[Candidate]):
     ----------
     unknown : float
         The probability of "none of these". It and the candidates' add up to 1.
+    calibrated : bool
+        False for the paper's methods, which always name their best candidate.
     """
 
     names: tuple[str, ...] = ()
@@ -62,21 +64,24 @@ class Identification(Sequence[Candidate]):
     scores: tuple[float, ...] = ()
     probabilities: tuple[float, ...] = ()
     unknown: float = _STRANGERS
+    calibrated: bool = True
 
     @classmethod
     def of(cls, names: tuple[str, ...], evidence: Evidence) -> "Identification":
         scores = evidence.scores.astype(np.float64)
-        odds = evidence.enrolled + np.log((1 - _STRANGERS) / _STRANGERS)
-        unknown = float(np.exp(-np.logaddexp(0, odds)))
+        calibrated, unknown = evidence.enrolled is not None, 0.0
+        if evidence.enrolled is not None:
+            odds = evidence.enrolled + np.log((1 - _STRANGERS) / _STRANGERS)
+            unknown = float(np.exp(-np.logaddexp(0, odds)))
         shares = np.exp(scores - scores.max())
         columns = np.argsort(-scores, kind="stable"), scores, shares * (1 - unknown) / shares.sum()
         order, *values = (tuple(column.tolist()) for column in columns)
-        return cls(names, order, values[0], values[1], unknown)
+        return cls(names, order, values[0], values[1], unknown, calibrated)
 
     @property
     def verdict(self) -> Verdict:
         """Named, unknown writer, or too little writing to say either."""
-        if self and self[0].probability >= _SURE_ENOUGH:
+        if self and (self[0].probability >= _SURE_ENOUGH or not self.calibrated):
             return Verdict.NAMED
         return Verdict.UNKNOWN if self.unknown >= 0.5 else Verdict.TOO_LITTLE
 
@@ -85,13 +90,21 @@ class Identification(Sequence[Candidate]):
         """The writer who is named, if one is."""
         return self[0].writer if self.verdict == Verdict.NAMED else None
 
+    def summary(self) -> str:
+        """Give the answer in a few words."""
+        if not (self and self.calibrated):
+            return self.writer or self.verdict.value
+        if self.writer:
+            return f"{self.writer} ({self[0].probability:.1%})"
+        return f"{self.verdict} (none of these: {self.unknown:.1%})"
+
     def to_dict(self, top: int | None = None) -> dict[str, Any]:
         candidates = [
             {"writer": each.writer, "score": each.score, "probability": each.probability}
             for each in self[:top]
         ]
         answer = {"verdict": self.verdict.value, "writer": self.writer, "unknown": self.unknown}
-        return answer | {"candidates": candidates}
+        return answer | {"calibrated": self.calibrated, "candidates": candidates}
 
     def __len__(self) -> int:
         return len(self.order)
@@ -138,6 +151,15 @@ class Verification:
         if 1 / _DECISIVE_RATIO < self.likelihood_ratio < _DECISIVE_RATIO:
             return Verdict.INCONCLUSIVE
         return Verdict.SAME if self.likelihood_ratio > 1 else Verdict.DIFFERENT
+
+    def summary(self) -> str:
+        """Give the answer in a sentence."""
+        if self.score is None:
+            return f"{self.verdict}: each sample needs a few words, or about ten glyphs"
+        ratio = self.likelihood_ratio
+        times = max(ratio, 1 / ratio)
+        hands = "one hand than from two" if ratio >= 1 else "two hands than from one"
+        return f"{self.verdict}: {times:,.{int(times < 10)}f} times likelier from {hands}"
 
     def to_dict(self) -> dict[str, Any]:
         ratio = self.likelihood_ratio

@@ -29,12 +29,15 @@ class Background(Part, kind="writer-background"):
     sharpness : float
         It turns the scores of enrolled writers into log-odds among them.
     credit : str
+    writers : tuple of str
+        The data's names for those whose pages it learned from, so that a trial on them can say so.
     """
 
     codebook: Codebook
     weights: np.ndarray
     sharpness: float
     credit: str
+    writers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         expect_array("weights", self.weights, np.float32, CLUES)

@@ -35,10 +35,10 @@ class Eigenglyphs:
         squares -= 2 * rows @ self._rows.T
         distances = np.sqrt(np.minimum.reduceat(squares, self._starts, axis=1).clip(0))
         if summed:
-            return Evidence(-distances.sum(axis=0), np.inf)
+            return Evidence(-distances.sum(axis=0), None)
         votes = np.bincount(distances.argmin(axis=1), minlength=distances.shape[1])
         # The nearer writer wins a tie.
-        return Evidence(np.log(votes + 1e-6) - 1e-3 * distances.min(axis=0), np.inf)
+        return Evidence(np.log(votes + 1e-6) - 1e-3 * distances.min(axis=0), None)
 
     def _units(self, frames: np.ndarray) -> np.ndarray:
         count, size = len(frames) // self._unit, self._unit * frames.shape[1] * frames.shape[2]

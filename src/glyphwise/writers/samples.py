@@ -93,6 +93,15 @@ def find_writing(grey: np.ndarray) -> tuple[Pieces, float] | None:
     return (pieces, find_unit(pieces)) if _has_strokes(pieces) else None
 
 
+def is_lone_glyph(grey: np.ndarray) -> bool:
+    return _is_glyph(grey) or not (found := find_writing(grey)) or _is_lone(*found)
+
+
+def _is_lone(pieces: Pieces, unit: float) -> bool:
+    width, height = np.ptp(pieces.xs), np.ptp(pieces.ys)
+    return bool(max(width, height) < _LONE_GLYPH * unit and width <= 1.6 * height)
+
+
 def _has_strokes(pieces: Pieces) -> bool:
     return bool(len(pieces) and (pieces.extent > 3 * pieces.thickness).any())
 
@@ -133,8 +142,7 @@ def _of_page(grey: np.ndarray, codebook: Codebook | None) -> Sample:
         return Sample.join([])
     pieces, unit = found
     ink = Ink(pieces, 1, grey.shape)
-    width, height = np.ptp(pieces.xs), np.ptp(pieces.ys)
-    if max(width, height) < _LONE_GLYPH * unit and width <= 1.6 * height:
+    if _is_lone(pieces, unit):
         crops, tally = [ink.crop(range(len(pieces)))], None
     else:
         crops = _cut_glyphs(ink, unit, stacked=codebook is not None)

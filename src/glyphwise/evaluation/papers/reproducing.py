@@ -7,7 +7,7 @@ from glyphwise.datasets import Dataset
 from glyphwise.datasets.feature_tables import FeatureSet
 from glyphwise.errors import InputError
 from glyphwise.evaluation.comparison.comparing import Comparison
-from glyphwise.evaluation.papers import english_svm, ensembles, survey, vspca
+from glyphwise.evaluation.papers import english_svm, ensembles, lampung_writers, survey, vspca
 from glyphwise.evaluation.papers.paper import Bench, Paper
 from glyphwise.evaluation.reports.tables import Table
 
@@ -15,6 +15,7 @@ PAPERS = {
     "ensembles": ensembles.PAPER,
     "english-svm": english_svm.PAPER,
     "vspca": vspca.PAPER,
+    "lampung-writers": lampung_writers.PAPER,
     "survey": survey.PAPER,
 }
 
