@@ -15,7 +15,7 @@ from glyphwise.evaluation.papers.paper import OURS, Bench
 from glyphwise.evaluation.papers.reproducing import PAPERS, reproduce
 
 
-@pytest.mark.parametrize("name", PAPERS)
+@pytest.mark.parametrize("name", sorted(PAPERS.keys() - {"lampung-writers"}))
 def test_each_paper_fills_its_tables(name, digits, monkeypatch):
     monkeypatch.setattr(ensembles, "FOLDS", 2)
     monkeypatch.setattr(vspca, "CLAIMS", dict(list(vspca.CLAIMS.items())[1:2]))

@@ -22,7 +22,10 @@ from glyphwise.cli.terminal import announce_compiling, checking_options
 
 def reproduce(
     paper: Annotated[
-        str, typer.Argument(metavar="PAPER", help="ensembles, english-svm, vspca or survey.")
+        str,
+        typer.Argument(
+            metavar="PAPER", help="ensembles, english-svm, vspca, lampung-writers or survey."
+        ),
     ],
     data: Annotated[list[str], typer.Argument(metavar="DATA...", help="Sets of labelled glyphs.")],
     samples: Annotated[

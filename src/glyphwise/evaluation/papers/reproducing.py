@@ -45,10 +45,10 @@ class Reproduction(NamedTuple):
         }
 
     def __str__(self) -> str:
-        runs = ["Our data and protocol:", *(f"- {run}." for run in self.runs)]
+        runs = ["Our data and protocol:", *(f"- {run}." for run in self.runs)] if self.runs else []
         differences = ["What differs:", *(f"- {each}" for each in self.paper.differences)]
         parts = self.paper.citation, "\n".join(runs), *self.tables, "\n".join(differences)
-        return "\n\n".join(map(str, parts))
+        return "\n\n".join(filter(None, map(str, parts)))
 
 
 def reproduce(paper: Paper, datasets: Sequence[Dataset], bench: Bench) -> Reproduction:

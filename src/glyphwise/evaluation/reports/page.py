@@ -1,13 +1,10 @@
 """The HTML report: one file that loads nothing and runs nothing."""
 
-import base64
-import io
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
 from jinja2 import Environment, StrictUndefined
-from PIL import Image
 
 from glyphwise import __version__
 from glyphwise.evaluation.comparison.comparing import Comparison
@@ -15,6 +12,7 @@ from glyphwise.evaluation.comparison.fitting import REJECTED
 from glyphwise.evaluation.comparison.results import Result
 from glyphwise.evaluation.comparison.study import Study
 from glyphwise.evaluation.reports import charts, tables
+from glyphwise.evaluation.reports.pictures import embedded, thumbnail
 
 _MATRICES, _MOST_CLASSES, _MOST_ERRORS, _THUMBNAIL = 5, 62, 96, 64
 
@@ -63,7 +61,7 @@ def _figures(comparison: Comparison) -> dict[str, Any]:
     }
     errors, count = _errors(study, tested, results[0])
     return {
-        "charts": {name: svg and _embedded("svg+xml", svg) for name, svg in drawn.items()},
+        "charts": {name: svg and embedded("svg+xml", svg) for name, svg in drawn.items()},
         "matrices": [_matrix(study, truths, result) for result in results[:_MATRICES]],
         "errors": errors,
         "error_count": count,
@@ -90,18 +88,7 @@ def _errors(study: Study, tested: np.ndarray, result: Result) -> tuple[list[_Err
     samples, errors = study.samples, []
     for at in wrong[:_MOST_ERRORS]:
         sample, answer = int(tested[at]), result.answers[at]
-        picture = _thumbnail(samples.images[sample]) if study.kind == "glyphs" else None
+        picture = thumbnail(samples.images[sample], _THUMBNAIL) if study.kind == "glyphs" else None
         said = "(rejected)" if answer == REJECTED else study.classes[answer]
         errors.append(_Error(samples.sources[sample], str(samples.labels[sample]), said, picture))
     return errors, len(wrong)
-
-
-def _thumbnail(image: np.ndarray) -> str:
-    picture, stream = Image.fromarray(image), io.BytesIO()
-    picture.thumbnail((_THUMBNAIL, _THUMBNAIL))
-    picture.save(stream, "PNG")
-    return _embedded("png", stream.getvalue())
-
-
-def _embedded(kind: str, content: bytes) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"

@@ -9,7 +9,7 @@ import numpy as np
 from jinja2 import Environment, StrictUndefined
 
 from glyphwise import __version__
-from glyphwise.evaluation.writers.pictures import thumbnail
+from glyphwise.evaluation.reports.pictures import thumbnail
 from glyphwise.inputs import read_pages
 from glyphwise.saving import replacing
 from glyphwise.writers.glyphs import GROUPS, Glyphs
