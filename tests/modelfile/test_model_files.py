@@ -1,12 +1,11 @@
-import json
 import pickle
 from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from safetensors import safe_open
-from safetensors.numpy import save_file
+from model_parts import pack, unpack
+from mutations import places
 
 import glyphwise as gw
 from glyphwise.modelfile import FORMAT_VERSION, Part, load_part, save_part
@@ -25,25 +24,6 @@ def saved(tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "small.gw"
     gw.GlyphRecognizer().fit([np.eye(9) * 255, np.eye(9)[::-1] * 255], ["\\", "/"]).save(path)
     return path
-
-
-def unpack(path):
-    with safe_open(path, "numpy") as file:
-        names = file.keys()
-        return json.loads(file.metadata()["glyphwise"]), {n: file.get_tensor(n) for n in names}
-
-
-def pack(path, header, arrays):
-    save_file(arrays, path, {"glyphwise": json.dumps(header)})
-    return path
-
-
-def places(value, above=()):
-    """List the path to every value in a JSON tree."""
-    inside = value.items() if isinstance(value, dict) else ()
-    for key, item in enumerate(value) if isinstance(value, list) else inside:
-        yield (*above, key)
-        yield from places(item, (*above, key))
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64, np.int32, np.uint8])

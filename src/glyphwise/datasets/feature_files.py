@@ -65,7 +65,7 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from error
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from error
-    except (EOFError, zlib.error, zipfile.BadZipFile, ValueError, KeyError) as error:
+    except (EOFError, zlib.error, zipfile.BadZipFile, ValueError, KeyError, RuntimeError) as error:
         raise InputError(f"{path}: is not a table of features, or is damaged: {error}") from error
 
 
