@@ -24,8 +24,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Reordering sums lets loops vectorise. NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 
+
+def fork_safe_lock() -> "threading.RLock":
+    """Give a re-entrant lock that a fork waits for, so that no child is born with it held."""
+    lock = threading.RLock()
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(
+            before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
+        )
+    return lock
+
+
 _worker = threading.local()
-_blas_lock = threading.Lock()
+_blas_lock = fork_safe_lock()
 _blas_limits: list[Any] = []
 
 

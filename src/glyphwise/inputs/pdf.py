@@ -1,7 +1,6 @@
 """Render the pages of a PDF."""
 
 import math
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import BinaryIO
@@ -12,6 +11,7 @@ import pypdfium2 as pdfium
 from glyphwise.errors import InputError
 from glyphwise.inputs.arrays import grey_array
 from glyphwise.inputs.limits import check_page_count, check_size
+from glyphwise.parallel import fork_safe_lock
 
 _POINTS_PER_INCH = 72
 _DRAWING_DPI = 200
@@ -23,7 +23,7 @@ _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 # PDFium is not thread-safe, even across documents. The lock is re-entrant because the garbage
 # collector may close an abandoned document in a thread that already holds it.
-_lock = threading.RLock()
+_lock = fork_safe_lock()
 
 
 def pdf_pages(stream: BinaryIO) -> Iterator[np.ndarray]:

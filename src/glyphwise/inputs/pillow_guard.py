@@ -1,7 +1,6 @@
 """Put our size limit in place of Pillow's, and our errors in place of its errors and warnings."""
 
 import struct
-import threading
 import warnings
 from contextlib import ExitStack
 
@@ -9,6 +8,7 @@ from PIL import Image
 
 from glyphwise.errors import InputError
 from glyphwise.inputs.limits import MAX_PIXELS
+from glyphwise.parallel import fork_safe_lock
 
 DECODER_ERRORS = (
     *(OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError),
@@ -20,7 +20,7 @@ class _Settings:
     """They are process-wide, so the first thread to enter sets them and the last restores them."""
 
     def __init__(self) -> None:
-        self._lock, self._undo, self._users = threading.Lock(), ExitStack(), 0
+        self._lock, self._undo, self._users = fork_safe_lock(), ExitStack(), 0
 
     def __enter__(self) -> None:
         with self._lock:
