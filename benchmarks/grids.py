@@ -1,58 +1,55 @@
-"""How well tables and turned pages are read.
+"""How well tables, turned pages and hard photos are read.
 
-Run `python benchmarks/grids.py DATA`, where DATA holds photos/grids and photos/sideways.
+Run `python benchmarks/grids.py DATA [photos|composed]`, where DATA holds photos/ and glyphs/mnist.npz.
 """
 
-import json
 import sys
 import time
 from itertools import zip_longest
 from pathlib import Path
 
+import numpy as np
+from measuring import row, table, timed
 from rapidfuzz.distance import Levenshtein
 
 from glyphwise.document import Page
+from glyphwise.exports import Reading
+from glyphwise.exports.sheet_rows import sheet_rows
 from glyphwise.inputs import as_grey, find_images
 from glyphwise.recognition.loading import as_model
 from glyphwise.recognition.reading import read
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-def measure(data: Path) -> dict:
-    """Give pooled character error rates without spaces, and seconds after decoding.
+from hard_pages import BLANKS, TABLES, TEXTS
 
-    Where a page has a table, its largest is scored alone, cell by cell: a value in the wrong cell
-    is an error twice. Photos whose transcription has letters are read with `latin`.
-    """
-    return {name: _score(data / "photos" / name) for name in ("grids", "sideways")}
+PAGES_A_KIND = 5
 
 
-def _score(folder: Path) -> dict:
-    photos, seconds = {}, 0.0
-    for path in find_images(folder):
-        truth, grey = path.with_suffix(".gt.txt").read_text("utf-8"), as_grey(path)
-        model = as_model("latin" if any(map(str.isalpha, truth)) else "digits")
-        start = time.perf_counter()
-        (page,) = read(grey, model).pages
-        seconds += time.perf_counter() - start
-        photos[path.stem] = {
-            "characters": len("".join(truth.split())),
-            "errors": _errors(truth, page),
-            "tables": [table.shape for table in page.tables],
-            "rotation": page.rotation,
-        }
-    errors, characters = (sum(p[key] for p in photos.values()) for key in ("errors", "characters"))
-    return {
-        "pages": len(photos),
-        "characters": characters,
-        "cer_no_spaces": errors / characters,
-        "seconds_a_page": seconds / len(photos),
-        "by_photo": photos,
-    }
+def photos(data: Path) -> None:
+    """Photos whose transcription has letters are read with `latin`."""
+    table("Photos", "Pages", "Characters", "CER", "Seconds a page")
+    for name in ("grids", "sideways"):
+        scores = []
+        for path in find_images(data / "photos" / name):
+            truth, grey = path.with_suffix(".gt.txt").read_text("utf-8"), as_grey(path)
+            model = as_model("latin" if any(map(str.isalpha, truth)) else "digits")
+            document, seconds = timed(read, grey, model, repeats=3, clock=time.process_time)
+            scores.append((len(bare(truth)), errors(truth, document.pages[0]), seconds))
+            print(path.name, *scores[-1], file=sys.stderr)
+        characters, wrong, seconds = np.mean(scores, axis=0)
+        count = round(characters * len(scores))
+        row(f"`{name}`", len(scores), count, f"{wrong / characters:.1%}", f"{seconds:.2f}")
 
 
-def _errors(truth: str, page: Page) -> int:
+def bare(text: str) -> str:
+    return "".join(text.split())
+
+
+def errors(truth: str, page: Page) -> int:
+    """Score a page's largest table alone, cell by cell: a value in the wrong cell counts twice."""
     if not page.tables:
-        return Levenshtein.distance("".join(truth.split()), "".join(page.text.split()))
+        return Levenshtein.distance(bare(truth), bare(page.text))
     rows = max(page.tables, key=lambda table: len(table.cells)).rows
     # A transcription with no spaces has a character for each cell.
     wanted = [line.split() if " " in truth else list(line) for line in truth.splitlines()]
@@ -61,7 +58,7 @@ def _errors(truth: str, page: Page) -> int:
     wanted = [[""] * (width - len(row)) + row for row in wanted]
     return min(
         sum(
-            Levenshtein.distance(value, "".join(text.split()))
+            Levenshtein.distance(value, bare(text))
             for values, texts in zip_longest(wanted, rows, fillvalue=[])
             for value, text in zip_longest([""] * margin + values, texts, fillvalue="")
         )
@@ -69,5 +66,44 @@ def _errors(truth: str, page: Page) -> int:
     )
 
 
+def composed(data: Path) -> None:
+    with np.load(data / "glyphs" / "mnist.npz") as arrays:
+        chosen = arrays["split"] == "test"
+        samples = arrays["images"][chosen], arrays["labels"][chosen].astype(str)
+    model = as_model("digits")
+
+    def made(make):
+        return [make(samples, np.random.default_rng(seed)) for seed in range(PAGES_A_KIND)]
+
+    table("Table", "Cells", "Right", "Wrong and flagged", "Wrong and not flagged")
+    for kind, make in TABLES.items():
+        cells = np.array(
+            [cell for photo, values in made(make) for cell in _cells(read(photo, model), values)]
+        )
+        right, flagged = cells.T
+        missed = np.sum(~right & ~flagged)
+        row(kind, len(cells), f"{right.mean():.1%}", np.sum(~right & flagged), missed)
+
+    table("Lines of numbers", "Characters", "CER")
+    for kind, make in TEXTS.items():
+        pairs = [(bare(text), bare(read(photo, model).text)) for photo, text in made(make)]
+        count = sum(len(truth) for truth, _ in pairs)
+        row(kind, count, f"{sum(Levenshtein.distance(*pair) for pair in pairs) / count:.1%}")
+
+    blanks = [read(photo, model).text for make in BLANKS.values() for photo in made(make)]
+    print(f"\nBlank pages that gave no text: {blanks.count('')} of {len(blanks)}.")
+
+
+def _cells(document, values):
+    """Tell for each cell of the spreadsheet whether it is right, and whether it is flagged."""
+    rows = list(sheet_rows([Reading(None, document.pages)]))
+    for wanted, found in zip_longest(values, rows):
+        texts, doubtful = (found.texts, found.doubtful) if found else ([], [])
+        for column, (value, text) in enumerate(zip_longest(wanted or [], texts)):
+            if value is not None or text:
+                yield (value or "") == (text or ""), column in doubtful
+
+
 if __name__ == "__main__":
-    print(json.dumps(measure(Path(sys.argv[1])), indent=2))
+    for part in sys.argv[2:] or ("photos", "composed"):
+        {"photos": photos, "composed": composed}[part](Path(sys.argv[1]))

@@ -3,6 +3,9 @@
 import cv2
 import numpy as np
 
+# Writers leave the headline open over the loop that these letters begin with.
+OPEN_ON_THE_LEFT = ("थ", "ध", "भ", "श", "क्ष")
+
 
 def hang(words, samples, rng, *, height=56, gap=0.1):
     """Write a line of `words`, each a list of labels, in black on white.
@@ -25,9 +28,11 @@ def hang(words, samples, rng, *, height=56, gap=0.1):
             pens.append(1.1 * np.count_nonzero(glyph > 127) / edges)
             spans[-1].append((x, x + glyph.shape[1]))
             x += glyph.shape[1] + round(height * (gap + rng.uniform(-0.05, 0.05)))
-        ends = (spans[-1][0][0], level), (spans[-1][-1][1], level)
-        cv2.line(ink, *ends, 255, max(2, round(np.median(pens)) - 1), cv2.LINE_AA)
-        x = ends[1][0] + height
+        pen, x = max(2, round(np.median(pens)) - 1), spans[-1][0][0]
+        for label, (left, right) in zip(word, spans[-1], strict=True):
+            start = round(left + 0.7 * (right - left)) if label in OPEN_ON_THE_LEFT else x
+            cv2.line(ink, (start, level), (x := right, level), 255, pen, cv2.LINE_AA)
+        x += height
     return 255 - ink[:, :x], spans
 
 

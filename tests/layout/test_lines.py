@@ -4,6 +4,7 @@ import pytest
 from composing import photograph, random_numbers, write
 
 from glyphwise.imaging.page import find_ink
+from glyphwise.imaging.pieces import Pieces
 from glyphwise.layout.lines import find_lines
 
 
@@ -48,4 +49,6 @@ def test_a_grid_is_a_stray_and_not_a_line():
     for place in range(50, 351, 60):
         page[place : place + 2, 50:352] = page[50:352, place : place + 2] = 0
 
-    assert pieces_a_line(page) == ([], 1)
+    layout = find_lines(Pieces.of(page == 0, ~page))
+
+    assert (len(layout.lines), len(layout.strays)) == (0, 1)

@@ -5,6 +5,7 @@ import numpy as np
 
 from glyphwise.imaging.light import square
 from glyphwise.imaging.pieces import Pieces, weighted_quantile
+from glyphwise.imaging.pinholes import without_pinholes
 from glyphwise.imaging.stains import without_stains
 
 # Darkness runs from 0 to 255. Compression alone leaves marks up to about the first level.
@@ -12,6 +13,7 @@ _FAINTEST_TRACE = 7
 _FAINTEST_STROKE = 18
 # Show-through, creases and smudges stay under this.
 _SURELY_INK = 40
+_LARGEST_SPECK = 10  # Pixels.
 
 
 def binarise(darkness: np.ndarray, grain: np.ndarray, window: int) -> Pieces:
@@ -37,7 +39,22 @@ def binarise(darkness: np.ndarray, grain: np.ndarray, window: int) -> Pieces:
     # Among a million pixels of noise, some are strong by chance. None is this clear.
     clear = pieces.mean(strong & (smooth[at] > 3.5 * grain[at])) * pieces.area >= 4
     pieces = pieces.only(kept & clear.any())
-    return without_stains(pieces, darkness, ink_level(pieces)) if len(pieces) else pieces
+    if not len(pieces):
+        return pieces
+    pieces = _without_dust_storm(pieces)
+    return without_pinholes(without_stains(pieces, darkness, ink_level(pieces)), darkness.shape)
+
+
+def _without_dust_storm(pieces: Pieces) -> Pieces:
+    """Drop the specks around one bold word, where they are so many that they pass for writing."""
+    largest = pieces.area.argmax()
+    if (
+        pieces.area[largest] < 0.7 * pieces.area.sum()
+        or np.median(pieces.peak) > 0.4 * pieces.peak[largest]
+        or pieces.glyph_size > _LARGEST_SPECK
+    ):
+        return pieces
+    return pieces.only(pieces.area >= min(4 * pieces.thickness[largest] ** 2, pieces.area.max()))
 
 
 def ink_level(pieces: Pieces) -> float:

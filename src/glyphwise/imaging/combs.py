@@ -4,7 +4,7 @@ Such a wall looks like a 1, and may be told from one only by its regular place.
 """
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -53,7 +53,22 @@ def _walls_on(
         sides = ended & spanning & alike
         if not combed and not len(posts) and near_end[sides].any(axis=0).all():
             kept |= sides
+    kept |= _resumed(others, through, spanning)
     return [others[index] for index in np.flatnonzero(kept & ~is_rule)] + hidden
+
+
+def _resumed(lines: list[Trace], ruled: np.ndarray, spanning: np.ndarray) -> np.ndarray:
+    """Mark the `spanning` lines that carry a `ruled` one on after a break, with the same pen."""
+    resumed = np.zeros(len(lines), bool)
+    for index in np.flatnonzero(spanning & ~ruled).tolist():
+        line = lines[index]
+        resumed[index] = any(
+            np.abs(rule.at(line.along) - line.across).max() < rule.width + 2
+            and line.width < 1.3 * rule.width + 1
+            and line.darkness < 1.6 * rule.darkness
+            for rule in compress(lines, ruled)
+        )
+    return resumed
 
 
 def _hidden(comb: list[Trace], places: np.ndarray, known: list[Trace], size: float) -> list[Trace]:

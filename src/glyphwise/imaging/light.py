@@ -122,9 +122,22 @@ def flatten(
     noise = cv2.max(_local_quantile(loss, block), _local_quantile(flicker, block))
     noise = np.maximum(noise, _LEAST_NOISE)
     grain = cv2.max(_local_quantile(darkness, block), cv2.divide(noise, light, scale=255))
+    grain = _kept_off_sheet(grain, paper, block)
     if cropped:  # There may be more ink than paper.
         grain = np.minimum(grain, darkness.max() // 7)
     return cv2.subtract(darkness, grain), grain
+
+
+def _kept_off_sheet(grain: np.ndarray, paper: np.ndarray, block: int) -> np.ndarray:
+    """Give the rim of a sheet the grain of its middle, where the blocks measured a dark desk."""
+    step = block // 8
+    small = paper[::step, ::step]
+    rim = cv2.erode(small, square(17)) < 0.6 * small
+    if not rim.any():
+        return grain
+    finest = cv2.dilate(cv2.erode(grain[::step, ::step], square(21)), square(5))
+    limit = np.where(rim & (small > 0.6 * small.max()), cv2.add(finest, 2), 255)
+    return cv2.min(grain, cv2.resize(limit, grain.shape[::-1], interpolation=cv2.INTER_NEAREST))
 
 
 def _local_quantile(image: np.ndarray, block: int) -> np.ndarray:

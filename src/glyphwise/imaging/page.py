@@ -12,13 +12,13 @@ from glyphwise.imaging.binarise import binarise, despeckle, ink_level
 from glyphwise.imaging.edges import (
     without_edges,
     without_margins,
-    without_shade,
     without_stray_light,
 )
 from glyphwise.imaging.erasing import draw_rules, erase_rules, without_remains
 from glyphwise.imaging.light import bare_paper, flatten, shrink, survey_strokes
 from glyphwise.imaging.pieces import Pieces
 from glyphwise.imaging.rules import find_rules
+from glyphwise.imaging.shade import find_shade, shaded_paper
 from glyphwise.imaging.sheet import find_desk, on_sheet
 from glyphwise.imaging.tracing import Trace
 from glyphwise.parallel import kernel
@@ -26,7 +26,7 @@ from glyphwise.parallel import kernel
 # A page is first searched at this size, and again in finer detail if its writing proves small.
 _WORKING_PIXELS = 3_200_000
 _SMALLEST_GLYPH = 16
-_DARK_INK, _BOLD_ON_AVERAGE = 80, 26
+_DARK_INK, _BOLD_ON_AVERAGE, _DARKEST_SHADOW = 80, 26, 185
 _WIDEST_WINDOW = 200
 _THICKEST_BLOT = 25
 _LEVEL_ENOUGH = radians(3)
@@ -138,7 +138,15 @@ def _is_thick_writing(pieces: Pieces, window: int, *, rivalled: bool) -> bool:
     length, breadth = (axis[largest] for axis in pieces.axes)
     if pen > _THICKEST_BLOT and pieces.area[largest] > 0.8 * length * breadth:
         return bool(not rivalled and length > 4 * breadth)
+    if ink_level(pieces) < _DARKEST_SHADOW and _widest(pieces, largest) > 2.2 * pen:
+        return False  # A palm is much wider than its fingers.
     return bool(20 * pen > window and pieces.outline[largest] > 6 * pen)
+
+
+def _widest(pieces: Pieces, piece: int) -> float:
+    """Measure the widest circle that fits inside a piece."""
+    drawn = np.pad(pieces.mask(piece), 1)
+    return 2 * float(cv2.distanceTransform(drawn, cv2.DIST_L2, 5).max())
 
 
 def _find_pieces(
@@ -175,7 +183,13 @@ def _dark_pieces(
     pieces = binarise(*flatten(grey, paper, window, cropped=cropped), window)
     if widen and len(pieces) and 3 * pieces.pen > window:
         return _dark_pieces(grey, round(4.5 * pieces.pen), cropped=cropped, widen=False)
-    return without_shade(pieces, grey, paper), paper
+    shade = find_shade(pieces, grey, paper)
+    if not cropped and (shaded := shaded_paper(pieces, shade, grey, paper)) is not None:
+        written = np.zeros(grey.shape, bool)
+        written[pieces.ys, pieces.xs] = ~shade[pieces.owners]
+        paper, pieces = shaded, binarise(*flatten(grey, shaded, window, cropped=False), window)
+        shade = find_shade(pieces, grey, paper) & (pieces.mean(written[pieces.ys, pieces.xs]) < 0.8)
+    return pieces.only(~shade), paper
 
 
 def _margins(pieces: Pieces, shape: tuple[int, ...]) -> np.ndarray:

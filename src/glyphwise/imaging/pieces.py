@@ -79,6 +79,13 @@ class Pieces:
         start = self.starts[piece]
         return slice(start, start + self.area[piece])
 
+    def mask(self, piece: int) -> np.ndarray:
+        """Draw one piece in its box, in bytes of 1 on 0."""
+        own, (x0, y0, x1, y1) = self.pixels(piece), self.boxes[piece]
+        drawn = np.zeros((y1 - y0, x1 - x0), np.uint8)
+        drawn[self.ys[own] - y0, self.xs[own] - x0] = 1
+        return drawn
+
     def mean(self, values: np.ndarray) -> np.ndarray:
         """Average a value of each pixel over each piece."""
         return np.add.reduceat(values, self.starts, dtype=np.float64) / self.area

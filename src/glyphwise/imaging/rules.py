@@ -51,7 +51,7 @@ def find_rules(grey: np.ndarray, pieces: Pieces, desk: np.ndarray) -> list[Trace
         walled = len(find_walls(long, traces, size)) > 4
         if len(long) >= _FEWEST_ON_A_BLANK or walled or (fine and _meshed(long)):
             rules += long
-    rules = list(dict.fromkeys(rules + _written_over(followed, rules, size)))
+    rules = list(dict.fromkeys(rules + _written_over(followed, rules, grey.shape, size)))
     rules = _in_line(rules + find_walls(rules, traces, size), size)
     return _carried_on(rules, pieces, grey.shape, size)
 
@@ -134,17 +134,39 @@ def _lone(lines: list[Trace], writing: Pieces, shape: tuple[int, ...]) -> list[T
     return list(filter(is_rule, lines))
 
 
-def _written_over(traces: list[Trace], rules: list[Trace], size: float) -> list[Trace]:
-    """Keep the lines that are too uneven to pass alone, but match three or more long rules."""
+def _written_over(
+    traces: list[Trace], rules: list[Trace], shape: tuple[int, ...], size: float
+) -> list[Trace]:
+    """Keep the lines that are too uneven or short to pass alone, but match three or more rules."""
     found = []
-    for lines, known in zip(by_direction(traces), by_direction(rules), strict=True):
+    for lines, known, side in zip(
+        by_direction(traces), by_direction(rules), shape[::-1], strict=True
+    ):
         measures = np.array([(e.length, e.slope, e.width, e.darkness) for e in known])
         lengths, slopes, widths, darkness = measures.reshape(-1, 4).T
-        for line in (each for each in lines if each.length > _LONE_RULE * size):
-            alike = (line.length > 0.5 * lengths) & (np.abs(slopes - line.slope) < 0.02)
-            alike &= (line.width < 1.3 * widths) & (np.abs(line.darkness / darkness - 1) < 0.3)
-            found += [line] * bool(alike.sum() > 2)
+        for line in (each for each in lines if each.length > _BARE_STRETCH * size):
+            alike = (line.width < 1.3 * widths) & (np.abs(line.darkness / darkness - 1) < 0.3)
+            turn = np.abs(slopes - line.slope)
+            long = line.length > np.maximum(0.5 * lengths, _LONE_RULE * size)
+            if np.sum(alike & long & (turn < 0.02)) > 2 or (
+                np.sum(alike & (turn < 0.05)) > 2 and _is_fragment(line, known, side, size)
+            ):
+                found.append(line)
     return found
+
+
+def _is_fragment(line: Trace, rules: list[Trace], side: int, size: float) -> bool:
+    """Tell whether a line runs out of the picture, or takes up where a rule was lost."""
+    first, last = line.along[[0, -1]]
+    if line.evenness < _VERY_EVEN:
+        return False
+    if first < 3 or last > side - 4:
+        return True
+    return any(
+        abs(rule.along[end] - tip) < size and abs(rule.at(tip) - line.at(tip)) < 0.2 * size
+        for rule in rules
+        for end, tip in ((0, last), (-1, first))
+    )
 
 
 def _longest_gap(inked: np.ndarray) -> int:

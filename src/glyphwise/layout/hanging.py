@@ -14,9 +14,9 @@ from glyphwise.layout.lines import InkLine
 
 # Lengths are in the heights of the writing.
 _NARROWEST_SPACE, _WIDEST_JOIN = 0.25, 0.55
-_SHORTEST_PROOF, _SHORTEST_HEADLINE = 1.3, 0.3
-# The share of a word that lies under its headline: on average over a page, and for one word.
-_COVER_OF_A_PAGE, _COVER_OF_A_WORD = 0.7, 0.4
+_SHORTEST_PROOF, _SHORTEST_HEADLINE = 1.2, 0.3
+# The share of a word that lies under its headline. For a page, the clutter is taken off.
+_COVER_OF_A_PAGE, _COVER_OF_A_WORD = 0.38, 0.4
 _MOST_WITNESSES = 16
 
 
@@ -25,6 +25,8 @@ def group_words(pieces: Pieces, lines: Sequence[InkLine]) -> list[list[InkLine]]
 
     A headline holds its word together, also where it does not touch the letters.
     """
+    if not lines:
+        return []
     heights = np.ones(len(pieces))
     for line in lines:
         heights[line.pieces] = line.heights
@@ -48,21 +50,16 @@ def group_words(pieces: Pieces, lines: Sequence[InkLine]) -> list[list[InkLine]]
     ]
 
 
-def headline_share(pieces: Pieces, words: Sequence[InkLine], skew: float) -> float:
-    """Give the share of the longest words that lies under a level stroke along their tops."""
-    widths = np.array([np.ptp(word.boxes[:, ::2]) for word in words])
-    longest = np.argsort(-widths)[:_MOST_WITNESSES]
-    witnesses = [find_zones(pieces, words[word].pieces, skew) for word in longest]
-    lengths, covers = np.reshape([each.cover() for each in witnesses if each], (-1, 2)).T
+def hangs(pieces: Pieces, words: Sequence[InkLine], skew: float) -> bool:
+    """Tell from its longest words whether a page is written with headlines."""
+    longest = sorted(words, key=lambda word: -np.ptp(word.boxes[:, ::2]))[:_MOST_WITNESSES]
+    witnesses = filter(None, (find_zones(pieces, word.pieces, skew) for word in longest))
+    measures = [(*zones.cover(), zones.clutter()) for zones in witnesses]
+    lengths, covers, clutter = np.reshape(measures, (-1, 3)).T
     long = lengths > _SHORTEST_PROOF
     if lengths[long].sum() <= 0.4 * lengths.sum():
-        return 0.0
-    return float(np.average(covers[long], weights=lengths[long]))
-
-
-def hangs(pieces: Pieces, words: Sequence[InkLine], skew: float) -> bool:
-    """Tell whether a page with these words is written with headlines."""
-    return headline_share(pieces, words, skew) > _COVER_OF_A_PAGE
+        return False
+    return bool(np.average(covers - clutter, weights=lengths * long) > _COVER_OF_A_PAGE)
 
 
 def hanging_zones(pieces: Pieces, word: InkLine, skew: float) -> Zones | None:

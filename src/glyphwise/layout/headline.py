@@ -71,6 +71,13 @@ class Zones:
             return 0.0, 0.0
         return (np.ptp(inked) + 1) / HEIGHT, float(self.drawn[inked[0] : inked[-1] + 1].mean())
 
+    def clutter(self) -> float:
+        """Measure what other scripts have beside a level stroke: ink on it, and more like it."""
+        columns, inked = np.arange(len(self.top)), self.image > 0
+        on_it = inked[np.maximum(self.top - 2, 0), columns].sum()
+        rival = _level_strokes(self.below).sum(axis=1).max()
+        return float((on_it + 0.5 * rival) / max(self.cover()[0] * HEIGHT, 1))
+
 
 def find_zones(pieces: Pieces, members: np.ndarray, skew: float) -> Zones | None:
     """Find the likeliest headline of some pieces, or None if there is no room for letters under it.
@@ -148,17 +155,22 @@ def _draw(
 def _follow(ink: np.ndarray, row: int) -> tuple[np.ndarray, np.ndarray, float]:
     """Give the headline's row in each column, where it is drawn, and its thickness."""
     first = max(row - _WANDER, 0)
-    band = ink[first : row + _WANDER + 1].view(np.uint8)
-    strokes = cv2.morphologyEx(band, cv2.MORPH_OPEN, np.ones((1, _LEVEL_STROKE), np.uint8))
+    band = ink[first : row + _WANDER + 1]
+    strokes = _level_strokes(band)
     gains = cv2.GaussianBlur(strokes.astype(np.float32), (1, 9), 0, borderType=cv2.BORDER_CONSTANT)
     gains -= _FOR_WANDERING * np.abs(np.arange(len(band)) + first - row)[:, None]
     path = _best_path(np.ascontiguousarray(gains.T), _FOR_A_STEP)
     columns = np.arange(len(path))
     drawn = cv2.dilate(strokes, np.ones((3, 1), np.uint8))[path, columns] > 0
-    runs = np.cumsum(band == 0, axis=0)
-    thickness = np.sum((runs == runs[path, columns]) & (band > 0), axis=0)
+    runs = np.cumsum(~band, axis=0)
+    thickness = np.sum((runs == runs[path, columns]) & band, axis=0)
     pen = np.quantile(thickness[drawn], 0.4) if drawn.any() else 2
     return path + first, drawn, float(np.clip(pen, 1, _WANDER))
+
+
+def _level_strokes(ink: np.ndarray) -> np.ndarray:
+    bar = np.ones((1, _LEVEL_STROKE), np.uint8)
+    return cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, bar)
 
 
 @kernel

@@ -20,6 +20,7 @@ _OWN_HEADLINE, _OVERHANG = 0.6, 0.1
 # A vowel sign reaches this far above the headline, or below the middle zone.
 _UPPER_SIGN, _LOWER_SIGN = 0.22, 0.3
 _MOST_PARTS = 12
+_TOUCHING, _FOR_A_GAP = 1.5, 9
 
 
 class Letters:
@@ -57,7 +58,7 @@ class Letters:
         self.stems = thin & (y1 - y0 > 0.5) & ~self.severed[:-1] & ~self.severed[1:]
         ends, starts = np.maximum.accumulate(x1)[:-1], np.minimum.accumulate(x0[::-1])[::-1][1:]
         self._borders = (ends + starts) / 2 * self.unit
-        at_gap = np.clip(1.5 + 9 * (starts - ends), -5, 3.5)
+        at_gap = np.clip(_TOUCHING + _FOR_A_GAP * (starts - ends), -5, 4)
         at_cut = -2 - 0.6 * crossed[1:] / bodies.pen - 4 * np.maximum(ends - starts - 0.1, 0)
         at_cut += 1.5 * self._end_in_stems(parts)[:-1]
         self.odds = np.concatenate([[0], np.where(crossed[1:] > 0, at_cut, at_gap), [0]])
@@ -113,7 +114,7 @@ class Letters:
 
     def has_sign(self, start: int, end: int) -> bool:
         """Tell whether a run has ink in the upper or the lower zone."""
-        signs, owners = self._signs
+        _, owners = self._signs
         above = np.any((owners >= start) & (owners < end))
         return bool(above or self.boxes[start:end, 3].max() > 1 + _LOWER_SIGN)
 
