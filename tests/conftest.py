@@ -33,3 +33,16 @@ def digits():
     images = pixels[order].reshape(-1, 28, 28).astype(np.uint8)
     images.flags.writeable = False
     return images, labels[order].astype(str)
+
+
+@pytest.fixture
+def run(capfd):
+    """Run the command line, and give its exit code, standard output and standard error."""
+    from glyphwise.cli import main
+
+    def command(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(list(map(str, arguments)))
+        return stop.value.code, *capfd.readouterr()
+
+    return command

@@ -3,25 +3,18 @@ import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
 
-from glyphwise.cli import main
 from glyphwise.exports.feature_pictures import draw_features
 from glyphwise.features import GlyphFeatures
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, digits, capsys):
+def run(run, tmp_path, monkeypatch, digits):
     """Run the command in a folder that holds set.npz and one.png."""
     monkeypatch.chdir(tmp_path)
     split = ["train"] * 40 + ["test"] * 20
     np.savez("set.npz", images=digits[0][:60], labels=digits[1][:60], split=split)
     Image.fromarray(digits[0][0]).save("one.png")
-
-    def run(arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(["features", *arguments.split()])
-        return stop.value.code, capsys.readouterr().err
-
-    return run
+    return lambda arguments: run("features", *arguments.split())[::2]
 
 
 def test_a_table_has_every_sample_and_a_pca_of_the_training_part(run, digits):

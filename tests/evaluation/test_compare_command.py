@@ -5,27 +5,20 @@ import numpy as np
 import pytest
 from lxml import html
 
-from glyphwise.cli import main
 from glyphwise.evaluation.reports.charts import error_reject_curve
 
 LABELS = ["<b>", "क्ष", "=1+1", "007", "</table><script>"]
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, digits, capsys):
+def run(run, tmp_path, monkeypatch, digits):
     """Run a command in a folder that holds a set of glyphs and table.csv."""
     monkeypatch.chdir(tmp_path)
     labels = np.array(LABELS)[digits[1][:100].astype(int) % 5]
     np.savez("set&amp;.npz", images=digits[0][:100], labels=labels)
     rows = [f"{n * 7 % 11},{n * 3 % 13},{'ab'[n % 2]}" for n in range(40)]
     (tmp_path / "table.csv").write_text("\n".join(["hog_1,lbp_1,label", *rows]))
-
-    def run(arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(arguments.split())
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+    return lambda arguments: run(*arguments.split())
 
 
 def test_json_csv_and_the_page_agree_and_keep_text_as_text(run, tmp_path):
