@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from glyphwise.document import Document
     from glyphwise.errors import GlyphwiseError, InputError, ModelFileError
     from glyphwise.evaluation.comparison.comparing import compare
-    from glyphwise.recognition.glyph_recognizer import GlyphRecognizer, load
+    from glyphwise.opening import load
+    from glyphwise.recognition.glyph_recognizer import GlyphRecognizer
     from glyphwise.recognition.lines.line_recognizer import LineRecognizer
     from glyphwise.recognition.reading import read
     from glyphwise.recognition.segmenting import segment
@@ -44,7 +45,7 @@ __getattr__ = lazy_exports(
         "ModelFileError": "errors",
         "WriterIdentifier": "writers.identifier",
         "compare": "evaluation.comparison.comparing",
-        "load": "recognition.glyph_recognizer",
+        "load": "opening",
         "load_dataset": "datasets",
         "read": "recognition.reading",
         "segment": "recognition.segmenting",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from glyphwise.document import Page
 from glyphwise.errors import GlyphwiseError, InputError
 from glyphwise.inputs.page_files import FilePage
-from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.loading import Model
 from glyphwise.recognition.read_options import ReadOptions
 from glyphwise.recognition.reading import read_page
 
@@ -16,7 +16,7 @@ Outcome = Page | InputError
 class Reader(NamedTuple):
     """All that decides the result, apart from the page."""
 
-    model: GlyphModel
+    model: Model
     options: ReadOptions
 
 

@@ -4,11 +4,15 @@ import json
 import textwrap
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from glyphwise.cli.terminal import printable, say
+
+if TYPE_CHECKING:
+    from glyphwise.recognition.glyph_model import GlyphModel
+    from glyphwise.recognition.lines.model import LineModel
 
 
 def info(
@@ -47,15 +51,42 @@ def _show_catalogue(as_json: bool) -> None:
 
 
 def _show_card(name: str, as_json: bool) -> None:
-    from glyphwise.recognition.loading import as_model
+    from glyphwise.recognition.glyph_model import GlyphModel
+    from glyphwise.recognition.loading import as_model, names_writers
 
-    model = as_model(name)
-    card = model.card
+    if names_writers(name):
+        from glyphwise.writers.model import load_writers
+
+        writers = load_writers(name)
+        facts = {"kind": writers.kind, "writers": writers.names, "method": writers.method}
+        rows = writers.summary()
+    else:
+        model = as_model(name)
+        facts = {"kind": model.kind, "labels": model.labels, **asdict(model.card)}
+        rows = _glyph_rows(model) if isinstance(model, GlyphModel) else _line_rows(model)
     if as_json:
-        print(json.dumps({"labels": model.labels, **asdict(card)}, ensure_ascii=False))
-        return
-    recipe = card.recipe
-    rows = {
+        print(json.dumps(facts, ensure_ascii=False))
+    else:
+        _show_table({key: value for key, value in rows.items() if value}, indent="", width=12)
+
+
+def _line_rows(model: "LineModel") -> dict[str, str]:
+    card = model.card
+    return {
+        "Reads": "words and lines",
+        "Characters": f"{len(model.labels):,}: {' '.join(model.labels)}",
+        "Trained on": f"{card.n_samples:,} lines" + (f" of {card.data}" if card.data else ""),
+        "Minutes": f"{card.minutes:.1f}",
+        "Estimate": str(card.estimate or "none, as no line could be held out"),
+        "Notes": card.notes,
+        "Seed": str(card.seed),
+        "Credit": card.credit,
+    }
+
+
+def _glyph_rows(model: "GlyphModel") -> dict[str, str]:
+    card, recipe = model.card, model.card.recipe
+    return {
         "Classes": f"{len(model.labels):,}: {' '.join(model.labels)}",
         "Trained on": f"{card.n_samples:,} samples" + (f" of {card.data}" if card.data else ""),
         "Estimate": str(card.estimate or "none, as no sample could be held out"),
@@ -67,7 +98,6 @@ def _show_card(name: str, as_json: bool) -> None:
         "Seed": str(recipe.seed),
         "Credit": card.credit,
     }
-    _show_table({key: value for key, value in rows.items() if value}, indent="", width=12)
 
 
 def _show_table(rows: Mapping[str, str], indent: str, width: int) -> None:

@@ -8,12 +8,13 @@ from glyphwise import progress
 from glyphwise.datasets import Dataset, sample_kind
 from glyphwise.document import UNREADABLE
 from glyphwise.errors import InputError
-from glyphwise.evaluation.scores import calibration_error, character_error_rate, tidy
+from glyphwise.evaluation.scores import calibration_error, character_error_rate
 from glyphwise.recognition.card import wilson_interval
-from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.labels import Confusion, count_confusions
-from glyphwise.recognition.loading import ModelSource, as_model
+from glyphwise.recognition.lines.model import LineModel
+from glyphwise.recognition.loading import Model, ModelSource, as_model
 from glyphwise.recognition.reading import read
+from glyphwise.recognition.spelling import tidy
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,11 @@ class Evaluation:
 def evaluate(model: ModelSource, dataset: Dataset, *, reject: float = 0.0) -> Evaluation:
     """Score on the test part or, without a split, on the samples that the model has not seen.
 
-    Transcribed lines and pages are read as pages. A glyph less sure than `reject` is rejected.
+    Transcribed lines and pages are read as `read` does. A glyph less sure than `reject` is rejected.
     """
     model, kind, test = as_model(model), sample_kind(dataset), dataset.test_part()
     seen, left_out, calibration, unknown = 0, 0, None, []
-    if kind == "lines":
-        truths, answers = list(map(tidy, test.labels)), _read_each(model, test, reject)
-    else:
+    if kind == "glyphs" or isinstance(model, LineModel):
         is_seen = model.has_seen(test.images)
         if dataset.splits is not None:
             seen = int(is_seen.sum())
@@ -77,6 +76,9 @@ def evaluate(model: ModelSource, dataset: Dataset, *, reject: float = 0.0) -> Ev
             )
         else:
             test, left_out = test.take(~is_seen), int(is_seen.sum())
+    if kind == "lines" or isinstance(model, LineModel):
+        truths, answers = list(map(tidy, test.labels)), _read_each(model, test, reject)
+    else:
         best, confidences = model.best(test.images)
         guesses = np.array(model.labels)[best]
         calibration = calibration_error(confidences, guesses == test.labels)
@@ -100,7 +102,7 @@ def evaluate(model: ModelSource, dataset: Dataset, *, reject: float = 0.0) -> Ev
     )
 
 
-def _read_each(model: GlyphModel, lines: Dataset, reject: float) -> list[str]:
+def _read_each(model: Model, lines: Dataset, reject: float) -> list[str]:
     answers = []
     with progress.task("Reading", len(lines)) as advance:
         for image in lines.images:

@@ -1,15 +1,11 @@
 """Scores of answers against the truth."""
 
 from collections.abc import Sequence
-from unicodedata import normalize
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-
-def tidy(text: str) -> str:
-    """Give text in NFC, with one space for each run of spaces and line breaks."""
-    return " ".join(normalize("NFC", text).split())
+from glyphwise.recognition.spelling import tidy
 
 
 def character_error_rate(

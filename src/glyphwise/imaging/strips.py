@@ -6,12 +6,14 @@ import cv2
 import numpy as np
 
 from glyphwise.document import Box
+from glyphwise.parallel import kernel
 
 # The writing fills HEIGHT rows. The margins above and below come into view when it is distorted.
 HEIGHT, MARGIN = 48, 8
 ROWS = HEIGHT + 2 * MARGIN
 _DEVIATIONS = 5.0  # Of the row profile, in HEIGHT rows.
 _SIDE = 6
+_INKED = 110
 _WORKING_HEIGHT = 128
 _FAINTEST = 12.0  # Grey levels. Less than this is the grain of blank paper.
 # A rule or a lone dash has no height to speak of, and would be blown up without end.
@@ -37,21 +39,36 @@ class Strip:
     y: np.ndarray
     step: float
 
-    def box(self, start: int, end: int) -> Box:
-        """Give the box, in the image, of the ink in some columns."""
-        start = min(max(start, 0), len(self.x) - 1)
-        end = min(max(end, start + 1), len(self.x))
-        inked = self.ink[:, start:end] > 80
-        rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
-        top, bottom = (rows[0], rows[-1] + 1) if len(rows) else (ROWS // 2 - 4, ROWS // 2 + 4)
-        left, right = start + columns[[0, -1]] if len(columns) else (start, end - 1)
-        low, high = sorted((self.y[left], self.y[right]))
-        return Box(
-            round(self.x[left] - self.step / 2),
-            round(low + (top - ROWS / 2) * self.step),
-            round(self.x[right] + self.step / 2) + 1,
-            round(high + (bottom - ROWS / 2) * self.step) + 1,
+    def boxes(self, starts: np.ndarray, ends: np.ndarray) -> list[Box]:
+        """Give the box, in the image, of the ink in each span of columns."""
+        width = len(self.x)
+        starts = starts.clip(0, width - 1).astype(int)
+        left, top, right, bottom = _ink_bounds(
+            self.ink, starts, ends.clip(starts + 1, width).astype(int)
+        ).T
+        level = self.y[left], self.y[right]
+        corners = (
+            self.x[left] - self.step / 2,
+            np.minimum(*level) + (top - ROWS / 2) * self.step,
+            self.x[right] + self.step / 2 + 1,
+            np.maximum(*level) + (bottom + 1 - ROWS / 2) * self.step + 1,
         )
+        return list(map(Box._make, np.rint(corners).astype(int).T.tolist()))
+
+
+@kernel
+def _ink_bounds(ink: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    bounds = np.empty((len(starts), 4), np.int64)
+    for span in range(len(starts)):
+        left, top, right, bottom = ends[span], ROWS, -1, -1
+        for y in range(ROWS):
+            for x in range(starts[span], ends[span]):
+                if ink[y, x] > _INKED:
+                    left, top, right, bottom = min(left, x), min(top, y), max(right, x), y
+        if right < 0:
+            left, top, right, bottom = starts[span], ROWS // 2 - 4, ends[span] - 1, ROWS // 2 + 4
+        bounds[span] = left, top, right, bottom
+    return bounds
 
 
 _BLANK = Strip(np.zeros((ROWS, 0), np.uint8), np.zeros(0, np.float32), np.zeros(0, np.float32), 1)
@@ -127,7 +144,9 @@ def _course(weight: np.ndarray) -> tuple[np.ndarray, float]:
     total = mass.sum()
 
     def deviation(centre: np.ndarray) -> float:
-        return float(np.sqrt(max((second - 2 * centre * first + centre**2 * mass).sum() / total, 0)))
+        return float(
+            np.sqrt(max((second - 2 * centre * first + centre**2 * mass).sum() / total, 0))
+        )
 
     centre = np.full(len(columns), first.sum() / total)
     across = columns - columns @ mass / total

@@ -1,6 +1,6 @@
 """The model format: arrays and JSON, with no code in it."""
 
-from glyphwise.modelfile.container import FORMAT_VERSION, load_part, save_part
+from glyphwise.modelfile.container import FORMAT_VERSION, load_part, save_part, saved_kind
 from glyphwise.modelfile.parts import Part, expect_array, expect_indices, require
 
 __all__ = [
@@ -11,4 +11,5 @@ __all__ = [
     "load_part",
     "require",
     "save_part",
+    "saved_kind",
 ]

@@ -46,12 +46,21 @@ def load_part(path: str | os.PathLike[str], wanted: type[Wanted]) -> Wanted:
         raise ModelFileError(f"{path}: is a damaged model: {error}") from error
 
 
-def _read(path: str | os.PathLike[str]) -> tuple[Any, dict[str, np.ndarray]]:
+def saved_kind(path: str | os.PathLike[str]) -> object:
+    """Give the kind of part that a file says it holds, without reading its arrays."""
+    header, _ = _read(path, with_arrays=False)
+    model = header.get("model") if isinstance(header, dict) else None
+    return model.get("kind") if isinstance(model, dict) else None
+
+
+def _read(
+    path: str | os.PathLike[str], *, with_arrays: bool = True
+) -> tuple[Any, dict[str, np.ndarray]]:
     try:
         # safetensors does not say why it cannot open a file.
         with Path(path).open("rb"), safe_open(path, "numpy") as file:
             header = json.loads((file.metadata() or {})[_ENTRY])
-            names = file.keys()
+            names = file.keys() if with_arrays else []
             return header, {name: _widened(file.get_tensor(name)) for name in names}
     except OSError as error:
         raise ModelFileError(f"{path}: {error.strerror or error}") from error

@@ -34,7 +34,7 @@ class Reading(NamedTuple):
 
 
 def decode(
-    drafts: Sequence[Draft], habits: Habits, constraints: Constraints | None
+    drafts: Sequence[Draft], habits: Habits | None, constraints: Constraints | None
 ) -> list[Reading]:
     """Read one line, or the lines of one cell, which are one text with spaces between them.
 
@@ -46,7 +46,8 @@ def decode(
     for start, draft in zip(starts, drafts, strict=False):
         spaces |= {start + node: odds for node, odds in draft.spaces.items() if odds > -inf}
 
-    if not constraints and len({kind_of(arc.label or "") for arc in lattice.arcs} - {""}) < 2:
+    kinds = {kind_of(arc.label or "") for arc in lattice.arcs} - {""} if habits else set()
+    if not constraints and len(kinds) < 2:
         paths = [
             [step._replace(spaced=draft.spaces.get(step.arc.start, 0) > 0) for step in draft.path]
             for draft in drafts

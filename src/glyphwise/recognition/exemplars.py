@@ -2,7 +2,9 @@
 
 import hashlib
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from glyphwise.modelfile import Part, expect_array, require
 _BEST_RATIO = 1040
 
 
-def fingerprints(tiles: np.ndarray) -> np.ndarray:
+def fingerprints(tiles: Iterable[Any]) -> np.ndarray:
     """Hash each tile to an int64, which is the same for any polarity, margin or lossless format."""
     return np.frombuffer(b"".join([hashlib.sha256(tile).digest()[:8] for tile in tiles]), "<i8")
 

@@ -1,7 +1,7 @@
 """The scikit-learn estimator that learns glyphs from images."""
 
 import os
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from glyphwise.inputs import as_grey_images
 from glyphwise.modelfile import save_part
 from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.glyph_training import choose_recipe, train_glyph_model
-from glyphwise.recognition.loading import ModelSource, as_model
+from glyphwise.recognition.loading import ModelSource, as_glyph_model
 
 
 class GlyphRecognizer(ClassifierMixin, BaseEstimator):
@@ -97,7 +97,7 @@ class GlyphRecognizer(ClassifierMixin, BaseEstimator):
         non_glyphs : images, optional
             Shapes that must not pass for any class on a page, such as fragments and scribbles.
         """
-        earlier = None if base is None else as_model(base)
+        earlier = None if base is None else as_glyph_model(base)
         options = self.get_params(deep=False)
         del options["tune"]
         recipe = choose_recipe(earlier, seed=options.pop("random_state"), **options)
@@ -136,10 +136,3 @@ class GlyphRecognizer(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         return replace(tags, input_tags=replace(tags.input_tags, three_d_array=True))
-
-
-def load(model: ModelSource) -> GlyphRecognizer:
-    """Open a model file, or a bundled model by its name, as a fitted recogniser."""
-    found = as_model(model)
-    recipe = asdict(found.card.recipe)
-    return GlyphRecognizer(random_state=recipe.pop("seed"), **recipe)._holding(found)

@@ -93,7 +93,9 @@ class Constraints:
 
     start: Hashable = _State(" ", "", "")
 
-    def __init__(self, options: ReadOptions, alphabet: frozenset[str], habits: Habits) -> None:
+    def __init__(
+        self, options: ReadOptions, alphabet: frozenset[str], habits: Habits | None
+    ) -> None:
         self.alphabet, self._habits = alphabet, habits
         self._pattern = options.compiled_pattern()
         self.has_pattern = self._pattern is not None
@@ -102,7 +104,7 @@ class Constraints:
         self._could_match = lru_cache(1 << 14)(lambda text: self._matches(text, partial=True))
 
     def extend(self, state: _State, text: str) -> tuple[_State, float]:
-        habit, weight = self._habits.extend(state.habit, text)
+        habit, weight = self._habits.extend(state.habit, text) if self._habits else (" ", 0.0)
         line, word = state.text, state.word
         if text != " " and text not in self.alphabet:
             text, weight = UNREADABLE, weight + _OUTSIDE_ALPHABET

@@ -1,6 +1,6 @@
 """Read the lines of a page, or the cells of a table: lattices > paths > words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import prod
@@ -12,17 +12,22 @@ from glyphwise.document import DOUBT_BELOW, UNREADABLE, Box, Glyph, Line, Word
 from glyphwise.imaging.page import Ink
 from glyphwise.layout.cell_lines import find_cell_lines
 from glyphwise.layout.direction import in_reading_order
-from glyphwise.layout.lines import Layout
+from glyphwise.layout.lines import InkLine, Layout
 from glyphwise.layout.oddities import count_oddities
 from glyphwise.layout.words import space_odds
+from glyphwise.parallel import map_threads
 from glyphwise.recognition.decoding import Draft, Reading, decode
 from glyphwise.recognition.glyph_arcs import glyph_lattices
 from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.language import Constraints, Habits
+from glyphwise.recognition.lines.drafts import draft_of
+from glyphwise.recognition.lines.page_strips import line_strip
+from glyphwise.recognition.loading import Model
 from glyphwise.recognition.read_options import ReadOptions
 from glyphwise.recognition.search import Search, Step
+from glyphwise.recognition.spelling import in_syllables
 
-__all__ = ["ReadOptions", "Writing", "read_cells", "read_lines"]
+__all__ = ["ReadOptions", "Writing", "read_cells", "read_drafts", "read_lines", "writing_of"]
 
 # The less a line looks like writing, the surer the model must be of it. Else it is left unread.
 _LEAST_CONFIDENCE = (0.0, 0.55, 0.8, 0.99, 0.99)
@@ -36,12 +41,12 @@ class Writing(NamedTuple):
     unread: tuple[Box, ...]
 
 
-def read_lines(ink: Ink, layout: Layout, model: GlyphModel, options: ReadOptions) -> Writing:
+def read_lines(ink: Ink, layout: Layout, model: Model, options: ReadOptions) -> Writing:
     """Read the lines of a layout. Its strays, and lines that are no writing, are left unread."""
     readings = _read_groups(ink, layout, [1] * len(layout.lines), model, options)
     lines, unread = _joined(
         [
-            _writing(path, options.reject)
+            writing_of(path, model, options.reject)
             if _is_writing(free, oddities)
             else Writing((), (Box.around(step.arc.box for step in path),))
             for (free, path), oddities in zip(readings, count_oddities(ink, layout), strict=True)
@@ -53,7 +58,7 @@ def read_lines(ink: Ink, layout: Layout, model: GlyphModel, options: ReadOptions
 def read_cells(
     ink: Ink,
     cells: Sequence[Sequence[int] | np.ndarray],
-    model: GlyphModel,
+    model: Model,
     options: ReadOptions,
     skew: float = 0.0,
 ) -> list[Writing]:
@@ -65,15 +70,25 @@ def read_cells(
     by_cell = find_cell_lines(ink.pieces, cells, skew)
     layout = Layout(tuple(line for lines in by_cell for line in lines), skew)
     readings = _read_groups(ink, layout, [len(lines) for lines in by_cell], model, options)
-    read = (_writing(path, options.reject) for _, path in readings)
+    read = (writing_of(path, model, options.reject) for _, path in readings)
     return [_joined(list(islice(read, len(lines)))) for lines in by_cell]
 
 
 def _read_groups(
-    ink: Ink, layout: Layout, sizes: Sequence[int], model: GlyphModel, options: ReadOptions
+    ink: Ink, layout: Layout, sizes: Sequence[int], model: Model, options: ReadOptions
 ) -> list[Reading]:
     """Read each line. So many lines in turn are one text to the constraints."""
-    alphabet = options.allowed(model.labels)
+    if isinstance(model, GlyphModel):
+        return read_drafts(*_glyph_drafts(ink, layout, model), sizes, model.labels, options)
+
+    def draft(line: InkLine) -> Draft:
+        strip, place = line_strip(ink, line, layout.skew)
+        return draft_of(strip, model, place, constrained=options.constrains, spaced=True)
+
+    return read_drafts(iter(map_threads(draft, layout.lines)), None, sizes, model.labels, options)
+
+
+def _glyph_drafts(ink: Ink, layout: Layout, model: GlyphModel) -> tuple[Iterator[Draft], Habits]:
     lattices = list(glyph_lattices(ink, layout, model))
     firsts = [Search(lattice).path for lattice in lattices]
     glyphs = [[step.arc for step in path if step.arc.label] for path in firsts]
@@ -83,6 +98,18 @@ def _read_groups(
         Draft(lattice, path, {arc.start: o for arc, o in zip(arcs[1:], gaps, strict=True)})
         for lattice, path, arcs, gaps in zip(lattices, firsts, glyphs, odds, strict=True)
     )
+    return drafts, habits
+
+
+def read_drafts(
+    drafts: Iterator[Draft],
+    habits: Habits | None,
+    sizes: Sequence[int],
+    labels: Sequence[str],
+    options: ReadOptions,
+) -> list[Reading]:
+    """Decode drafts, so many at a time. A line model has no `habits` but those it learnt."""
+    alphabet = options.allowed(labels)
     return [
         reading
         for size in filter(None, sizes)
@@ -94,7 +121,8 @@ def _read_groups(
     ]
 
 
-def _writing(path: Sequence[Step], reject: float | None) -> Writing:
+def writing_of(path: Sequence[Step], model: Model, reject: float | None) -> Writing:
+    """Give the line that a path spells, if it spells any."""
     words: list[list[Glyph]] = [[]]
     for arc, confidence, spaced in path:
         if spaced and words[-1]:
@@ -104,9 +132,11 @@ def _writing(path: Sequence[Step], reject: float | None) -> Writing:
     unread = tuple(arc.box for arc, sure, _ in path if not arc.label and sure < DOUBT_BELOW)
     if not words[0]:
         return Writing((), unread)
+    ordered = in_reading_order([Word(tuple(glyphs)) for glyphs in words if glyphs])
+    if not isinstance(model, GlyphModel):
+        ordered = tuple(map(in_syllables, ordered))
     judged = tuple(
-        Word(tuple(_judged(glyph, reject or 0) for glyph in word.glyphs))
-        for word in in_reading_order([Word(tuple(glyphs)) for glyphs in words if glyphs])
+        Word(tuple(_judged(glyph, reject or 0) for glyph in word.glyphs)) for word in ordered
     )
     return Writing((Line(judged, prod(step.confidence for step in path), unread),), ())
 

@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, TypeAlias
 import glyphwise.ensembles.predictors
 import glyphwise.features.family_describer  # noqa: F401
 from glyphwise.errors import InputError, ModelFileError
-from glyphwise.modelfile import load_part
+from glyphwise.modelfile import load_part, saved_kind
 from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.lines.model import LineModel
 
 if TYPE_CHECKING:
     from glyphwise.recognition.glyph_recognizer import GlyphRecognizer
+    from glyphwise.recognition.lines.line_recognizer import LineRecognizer
 
-ModelSource: TypeAlias = "str | os.PathLike[str] | GlyphModel | GlyphRecognizer"
+Model: TypeAlias = GlyphModel | LineModel
+ModelSource: TypeAlias = "str | os.PathLike[str] | Model | GlyphRecognizer | LineRecognizer"
 
 BUNDLED = Path(__file__).parent / "bundled"
 
@@ -24,24 +27,56 @@ def bundled_names() -> list[str]:
     return sorted(path.stem for path in BUNDLED.glob("*.gw"))
 
 
-def as_model(model: ModelSource) -> GlyphModel:
+def as_model(model: ModelSource) -> Model:
     """Give the model itself. "digits" is always the bundled model; "./digits" is a file."""
-    if isinstance(model, GlyphModel):
-        return model
     if isinstance(model, str) and model in bundled_names():
         return _bundled(model)
     if isinstance(model, str | os.PathLike):
         if not os.path.lexists(model):
             names = ", ".join(bundled_names())
             raise ModelFileError(f"{model}: no such model file; the bundled models are: {names}")
-        return load_part(model, GlyphModel)
-    if not isinstance(getattr(model, "model_", None), GlyphModel):
+        return _load(model)
+    found = getattr(model, "model_", model)
+    if not isinstance(found, GlyphModel | LineModel):
         raise InputError(
-            f"model must be a name, a path or a fitted GlyphRecognizer, got {type(model).__name__}"
+            "model must be a name, a path, or a fitted GlyphRecognizer or LineRecognizer, "
+            f"got {type(model).__name__}"
         )
-    return model.model_
+    return found
+
+
+def as_glyph_model(model: ModelSource) -> GlyphModel:
+    if not isinstance(found := as_model(model), GlyphModel):
+        raise InputError(f"{_name(model)} learnt from lines, so it cannot be taught single glyphs")
+    return found
+
+
+def as_line_model(model: ModelSource) -> LineModel:
+    if not isinstance(found := as_model(model), LineModel):
+        raise InputError(f"{_name(model)} learnt from single glyphs, so it cannot be taught lines")
+    return found
+
+
+def names_writers(model: object) -> bool:
+    """Tell whether this is the path of a model that identifies writers."""
+    if not isinstance(model, str | os.PathLike) or model in bundled_names():
+        return False
+    return os.path.lexists(model) and saved_kind(model) == "writer-model"
+
+
+def _name(model: ModelSource) -> str:
+    return os.fspath(model) if isinstance(model, str | os.PathLike) else "the model"
+
+
+def _load(path: str | os.PathLike[str]) -> Model:
+    if names_writers(path):
+        raise ModelFileError(
+            f"{path}: identifies writers, and reads no text; use: glyphwise writers identify"
+        )
+    is_lines = saved_kind(path) == LineModel.kind
+    return load_part(path, LineModel) if is_lines else load_part(path, GlyphModel)
 
 
 @cache
-def _bundled(name: str) -> GlyphModel:
-    return load_part(BUNDLED / f"{name}.gw", GlyphModel)
+def _bundled(name: str) -> Model:
+    return _load(BUNDLED / f"{name}.gw")

@@ -88,6 +88,9 @@ class ReadOptions:
         known, wanted = set(labels), set()
         for entry in unicodedata.normalize("NFC", self.alphabet).split():
             wanted.update([entry] if entry in known else regex.findall(r"\X", entry))
+        # A line model spells a syllable with its code points.
+        spelt = {cluster for cluster in wanted - known if known.issuperset(cluster)}
+        wanted = (wanted - spelt).union(*spelt)
         if missing := sorted(wanted - known):
             named = " ".join(missing[:10]) + " ..." * (len(missing) > 10)
             raise InputError(f"the alphabet has characters that the model cannot read: {named}")

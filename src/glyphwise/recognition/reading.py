@@ -17,7 +17,8 @@ from glyphwise.layout.tables import find_tables
 from glyphwise.layout.touching import part_lines
 from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.line_reading import read_lines
-from glyphwise.recognition.loading import ModelSource, as_model
+from glyphwise.recognition.lines.transcribing import read_any
+from glyphwise.recognition.loading import Model, ModelSource, as_model
 from glyphwise.recognition.orientation import find_rotation
 from glyphwise.recognition.read_options import ReadOptions
 from glyphwise.recognition.table_reading import read_table, with_rows
@@ -37,7 +38,7 @@ def read(
     Parameters
     ----------
     source : path, PIL image or array
-    model : str, path, GlyphModel or fitted GlyphRecognizer
+    model : str, path, or fitted GlyphRecognizer or LineRecognizer
         A string is the name of a bundled model or the path of a model file.
     reject : float from 0 to 1, optional
         A glyph with less confidence than this becomes U+FFFD.
@@ -72,28 +73,32 @@ def stream_pages(
 ) -> Iterator[tuple[Page, np.ndarray]]:
     """Read as `read` does, but give one page at a time, with its grey image."""
     options = ReadOptions(reject, alphabet, pattern, lexicon)
-    glyph_model = as_model(model)
-    options.check(glyph_model.labels)
+    loaded = as_model(model)
+    options.check(loaded.labels)
     for number, grey in enumerate(read_pages(source), 1):
-        yield read_page(grey, glyph_model, options, number), grey
+        yield read_page(grey, loaded, options, number), grey
 
 
-def read_page(grey: np.ndarray, model: GlyphModel, options: ReadOptions, number: int = 1) -> Page:
+def read_page(grey: np.ndarray, model: Model, options: ReadOptions, number: int = 1) -> Page:
     """Read one grey page with a loaded model. Threads may call it side by side."""
     view, ink = View.of(grey), find_ink(grey)
     if squared := from_above(grey, ink):
         view, ink = squared, find_ink(squared.grey)
-    if rotation := find_rotation(ink, model):
-        view = view.turned(rotation)
-        ink = find_ink(view.grey)
-    page = _read_ink(ink, model, options, number)
-    if view.grey is grey:
-        return page
-    page = _with_boxes(page, cache(lambda box: view.on_page(box, grey.shape)))
-    return replace(page, width=grey.shape[1], height=grey.shape[0], rotation=rotation)
+
+    def read_turned(rotation: int) -> Page:
+        turned = view.turned(rotation) if rotation else view
+        page = _read_ink(find_ink(turned.grey) if rotation else ink, model, options, number)
+        if turned.grey is grey:
+            return page
+        page = _with_boxes(page, cache(lambda box: turned.on_page(box, grey.shape)))
+        return replace(page, width=grey.shape[1], height=grey.shape[0], rotation=rotation)
+
+    if isinstance(model, GlyphModel):
+        return read_turned(find_rotation(ink, model))
+    return read_any(grey, model, options, read_turned)
 
 
-def _read_ink(ink: Ink, model: GlyphModel, options: ReadOptions, number: int) -> Page:
+def _read_ink(ink: Ink, model: Model, options: ReadOptions, number: int) -> Page:
     found, rest = find_tables(ink)
     rest = part_lines(rest)
     lines, unread = read_lines(rest, find_lines(rest.pieces), model, options)

@@ -6,12 +6,12 @@ from math import prod
 
 from glyphwise.document import Box, Cell, Line, Table, Word
 from glyphwise.layout.tables import InkTable
-from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.line_reading import read_cells
+from glyphwise.recognition.loading import Model
 from glyphwise.recognition.read_options import ReadOptions
 
 
-def read_table(table: InkTable, model: GlyphModel, options: ReadOptions) -> Table:
+def read_table(table: InkTable, model: Model, options: ReadOptions) -> Table:
     """Read every cell. A picture in a cell is left unread."""
     writings = read_cells(table.ink, [c.pieces for c in table.cells], model, options, table.skew)
     cells = []

@@ -59,7 +59,9 @@ class Learner:
         self._all.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._matrices = [layer.convolution.weight for layer in self._layers]
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
-        others = [p for part in (*(e.norm for e in self._layers), self._last) for p in part.parameters()]
+        others = [
+            p for part in (*(e.norm for e in self._layers), self._last) for p in part.parameters()
+        ]
         self._adam = torch.optim.AdamW(others, betas=(0.9, 0.99), fused=True)
 
     def step(self, band: Band, rate: float) -> np.ndarray:
@@ -108,7 +110,9 @@ class Learner:
             step = (step / (step.norm() + 1e-12)).to(self._precision)
             for _ in range(4):
                 gram = step @ step.T
-                step = step.addmm(gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), step, beta=3.4445)
+                step = step.addmm(
+                    gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), step, beta=3.4445
+                )
             matrix.mul_(1 - rate * _DECAY)
             matrix.sub_(step.view(ahead.shape).permute(0, 3, 1, 2), alpha=rate)
 
@@ -146,7 +150,13 @@ class _Layer(nn.Module):
     def folded(self) -> Convolution:
         norm, plan = self.norm, self.plan
         weights, bias = nn.utils.fuse_conv_bn_weights(
-            self.convolution.weight, None, norm.running_mean, norm.running_var, norm.eps, norm.weight, norm.bias
+            self.convolution.weight,
+            None,
+            norm.running_mean,
+            norm.running_var,
+            norm.eps,
+            norm.weight,
+            norm.bias,
         )
         return Convolution(*_arrays(weights, bias), *plan.stride, plan.dilation, plan.residual)
 
@@ -188,9 +198,11 @@ def _plan_of(layer: Convolution) -> _Plan:
 
 
 def _tensor(layer: Convolution) -> Tensor:
-    return torch.from_numpy(layer.weights.astype(np.float32)).permute(3, 2, 0, 1)
+    return torch.tensor(layer.weights).permute(3, 2, 0, 1)
 
 
 def _arrays(weights: Tensor, bias: Tensor | None) -> tuple[np.ndarray, np.ndarray]:
     assert bias is not None
-    return weights.permute(2, 3, 1, 0).half().cpu().numpy(), bias.detach().cpu().numpy().copy()
+    # A model file stores in half the room what half precision can hold.
+    rounded = weights.permute(2, 3, 1, 0).contiguous().half().float()
+    return rounded.cpu().numpy(), bias.detach().cpu().numpy().copy()

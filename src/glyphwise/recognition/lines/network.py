@@ -1,7 +1,6 @@
 """The line reader's network, as arrays. Running it takes a few matrix products and no PyTorch."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +21,7 @@ class Convolution(Part, kind="convolution"):
 
     Attributes
     ----------
-    weights : ndarray of float16, shape (rows, columns, inputs, outputs)
+    weights : ndarray of float32, shape (rows, columns, inputs, outputs)
     bias : ndarray of float32, shape (outputs,)
     down, along : int
         The strides.
@@ -40,7 +39,7 @@ class Convolution(Part, kind="convolution"):
     residual: bool = False
 
     def __post_init__(self) -> None:
-        expect_array("weights", self.weights, np.float16, None, None, None, None)
+        expect_array("weights", self.weights, np.float32, None, None, None, None)
         rows, columns, inputs, outputs = self.weights.shape
         expect_array("bias", self.bias, np.float32, outputs)
         require(rows in (1, 3) and columns in (1, 3, 5) and outputs, "a layer has an odd shape")
@@ -64,13 +63,11 @@ class Convolution(Part, kind="convolution"):
         down, along, across = padded.strides
         strides = down * self.down, along * self.along, down, along * self.dilation, across
         windows = np.ndarray((*shape, rows, columns, depth), np.float32, padded, 0, strides)
-        result = windows.reshape(-1, len(self._matrix)) @ self._matrix
+        result = windows.reshape(-1, rows * columns * depth) @ self.weights.reshape(
+            -1, len(self.bias)
+        )
         result += self.bias
         return result.reshape(*shape, -1)
-
-    @cached_property
-    def _matrix(self) -> np.ndarray:
-        return self.weights.reshape(-1, len(self.bias)).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)

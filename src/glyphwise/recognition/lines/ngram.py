@@ -208,9 +208,7 @@ def _shares(
             return slots
         edge_counts[at], count = made, reached
     backward, shares = np.zeros(room), np.zeros(slots.shape)
-    for end in range(count):
-        chance = _step(keys, children, shorter, chances, left, runs[length, end], 1)[1]
-        backward[end] = np.exp(weight * chance)
+    backward[:count] = 1
     for at in range(length - 1, -1, -1):
         earlier = np.zeros(room)
         for edge in range(edge_counts[at]):

@@ -24,21 +24,21 @@ _SUREST_SPACE = 1e-4
 Boxes = Callable[[np.ndarray, np.ndarray], Sequence[Box]]
 
 
-def frame_lattice(
-    frames: np.ndarray, labels: Sequence[str], boxes: Boxes, least: float
+def slot_lattice(
+    chances: np.ndarray, peaks: np.ndarray, labels: Sequence[str], boxes: Boxes, least: float
 ) -> tuple[Lattice, dict[int, float]]:
     """Give a line's lattice, and the log-odds of a space at its nodes.
 
     Parameters
     ----------
-    frames : ndarray of float32, shape (n_frames, 2 + len(labels))
-        Probabilities.
+    chances, peaks : ndarray
+        As from `find_slots`.
     boxes : callable
         Gives the boxes of spans that start and end at these places, counted in frames.
     least : float
         Readings of a slot that are less likely than this get no arc.
     """
-    chances, peaks = find_slots(frames)
+    chances = chances.copy()
     gaps = chances[:, SPACE].copy()
     sure = chances[:, BLANK] < 0.5
     chances[:, BLANK] += gaps
@@ -46,7 +46,7 @@ def frame_lattice(
     kept = np.flatnonzero(chances[:, 2:].max(axis=1, initial=0) >= max(least, _STIR / 2))
     if not len(kept):
         return Lattice(0, ()), {}
-    places = boxes(*(ends[kept] for ends in spans(peaks, sure, gaps > 0.5, len(frames))))
+    places = boxes(*(ends[kept] for ends in _spans(peaks, sure, gaps > 0.5)))
     chances = chances[kept]
     if chances.shape[1] > _MOST_ARCS:
         cut = np.partition(chances, -_MOST_ARCS, axis=1)[:, -_MOST_ARCS, None]
@@ -68,11 +68,11 @@ def frame_lattice(
     return Lattice(len(kept), arcs), odds
 
 
-def spans(
-    peaks: np.ndarray, sure: np.ndarray, spaces: np.ndarray, length: int
+def _spans(
+    peaks: np.ndarray, sure: np.ndarray, spaces: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Let each slot reach halfway to the likely characters beside it, or up to a space."""
-    others, is_space = np.r_[0, peaks[sure], length], np.r_[True, spaces[sure], True]
+    others, is_space = np.r_[0, peaks[sure], np.inf], np.r_[True, spaces[sure], True]
     before = np.searchsorted(others, peaks, "left") - 1
     after = np.searchsorted(others, peaks, "right")
     return tuple(  # type: ignore[return-value]
