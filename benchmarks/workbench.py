@@ -3,8 +3,6 @@
 Run `python benchmarks/workbench.py DATA [actions|speed]`, where DATA holds glyphs/dhcd.npz.
 """
 
-import io
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,6 +13,7 @@ from pathlib import Path
 
 import httpx
 import numpy as np
+from measuring import row, table
 from PIL import Image
 
 from glyphwise.datasets import Dataset, load_dataset
@@ -25,6 +24,9 @@ from glyphwise.recognition.glyph_training import choose_recipe, train_glyph_mode
 from glyphwise.workbench import edits, listings, teaching
 from glyphwise.workbench.layouts import Layout, store_layout
 from glyphwise.workbench.models import GLYPH_MODEL, load_model
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from serving import served
 
 GLYPHS, ACTIONS, SEEDS = 2000, 300, (0, 1, 2)
 ROWS, COLUMNS, PITCH = 10, 25, 40
@@ -41,7 +43,7 @@ def fill_project(folder: Path, samples: Dataset) -> tuple[Project, dict[int, str
             image.paste(Image.fromarray(255 - ink), box)
             pictures[box] = as_png(255 - ink)
             rows[y].append(Glyph("", box, nan))
-        page = Page(tuple(Line((Word(tuple(row)),), nan) for row in rows.values()), *size)
+        page = Page(tuple(Line((Word(tuple(own)),), nan) for own in rows.values()), *size)
         image.save(project.preview(f"p{start}", 1))
         with project.transaction():
             project.insert("files", digest=f"p{start}", name=f"{start}.png", is_model=False)
@@ -50,7 +52,7 @@ def fill_project(folder: Path, samples: Dataset) -> tuple[Project, dict[int, str
             )
             store_layout(project, number, Layout(page, pictures, None, False))
     teaching.regroup(project)
-    ids = [row[0] for row in project.rows("SELECT id FROM glyphs ORDER BY id")]
+    ids = [glyph for (glyph,) in project.rows("SELECT id FROM glyphs ORDER BY id")]
     return project, dict(zip(ids, samples.labels.tolist(), strict=True))
 
 
@@ -96,14 +98,12 @@ def measure_actions(data: Dataset, seeds=SEEDS) -> None:
         results["Glyphs picked at random"].append(
             (ACTIONS, 0, 0, ACTIONS, report.estimate.accuracy, accuracy(model, test))
         )
-    print("| Way | Names | Strays | Skips | Glyphs labelled | Estimate shown | Test accuracy |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    table("Way", "Names", "Strays", "Skips", "Glyphs labelled", "Estimate shown", "Test accuracy")
     for name, runs in results.items():
         *counts, estimate, score = np.mean(runs, axis=0)
         scores = np.array(runs)[:, -1]
         spread = f"{score:.1%} ({scores.min():.1%} to {scores.max():.1%})"
-        cells = (name, *(f"{count:,.0f}" for count in counts), f"{estimate:.1%}", spread)
-        print(f"| {' | '.join(cells)} |")
+        row(name, *(f"{count:,.0f}" for count in counts), f"{estimate:.1%}", spread)
 
 
 def label_first(project: Project, truth: dict[int, str], count: int) -> None:
@@ -130,11 +130,14 @@ def clicks(client: httpx.Client, times: dict[str, list[float]], round: int) -> N
     named = {"glyphs": [glyph["id"] for glyph in group["glyphs"]], "label": "क"}
     click("Name a group", ("name", named), "overview", "groups")
     click("Undo", undo, "overview", "groups")
-    label = client.get("overview").json()["classes"][0]["label"]
+    label = client.get("overview").json()["classes"][round % 10]["label"]
     click("Open a class", f"samples?{httpx.QueryParams(label=label)}")
+    click("Rename a class", ("rename", {"label": label, "new": "ka"}), "overview", "groups")
+    click("Undo", undo, "overview", "groups")
     doubt = click("Open Review", "overview", "doubts")["glyphs"][0]["id"]
     click("Review a glyph", ("name", {"glyphs": [doubt], "label": label}), "overview", "doubts")
     line = click("Turn a page", f"{page}/image", page)["lines"][round // 180]
+    click("Download a page", f"export?format=json&page={page.removeprefix('pages/')}")
     one, two, three = (glyph["id"] for glyph in line["glyphs"][:3])
     click("Type a line", (f"lines/{line['id']}", {"text": "क" * COLUMNS}), "overview", page)
     click("Split or merge", (f"glyphs/{one}/split", {}), "overview", page)
@@ -148,7 +151,7 @@ def measure_speed(data: Dataset) -> None:
         project, truth = fill_project(Path(folder), pool)
         label_first(project, truth, GLYPHS)
         teaching.retrain(project)  # The first run loads the kernels.
-        print("| Work | Seconds | CPU seconds |\n|---|--:|--:|")
+        table("Work", "Seconds", "CPU seconds")
         for name, work in (
             ("Retrain on 2,000 glyphs", teaching.retrain),
             ("Guess 48,000 glyphs", teaching.guess_waiting),
@@ -156,36 +159,25 @@ def measure_speed(data: Dataset) -> None:
         ):
             wall, cpu = time.perf_counter(), time.process_time()
             work(project)
-            print(
-                f"| {name} | {time.perf_counter() - wall:.1f} | {time.process_time() - cpu:.1f} |"
-            )
+            row(name, f"{time.perf_counter() - wall:.1f}", f"{time.process_time() - cpu:.1f}")
         project.close()
         idle, busy = time_clicks(folder)
-    print("\n| Click | Median, ms | Slowest | Slowest while retraining |\n|---|--:|--:|--:|")
+    table("Click", "Median, ms", "Slowest", "Slowest while retraining")
     for name, times in idle.items():
-        cells = (1000 * each for each in (np.median(times), max(times), max(busy[name])))
-        print(f"| {name} | {' | '.join(f'{cell:.0f}' for cell in cells)} |")
+        row(name, *(round(1000 * each) for each in (np.median(times), max(times), max(busy[name]))))
 
 
 def time_clicks(folder: str) -> tuple[dict, dict]:
-    command = [sys.executable, "-m", "glyphwise", "workbench", folder, "--port", "0"]
     idle, busy = defaultdict(list), defaultdict(list)
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        try:
-            address = io.TextIOWrapper(server.stdout).readline().strip()
-            with httpx.Client(base_url=f"{address}api/", trust_env=False, timeout=60) as client:
-                client.get("jobs")
-                for round in range(10):
-                    clicks(client, idle, round)
-                client.post("train")
-                while any(
-                    job["state"] in ("waiting", "running") for job in client.get("jobs").json()
-                ):
-                    round += 1
-                    clicks(client, busy, round)
-                    time.sleep(0.2)
-        finally:
-            server.kill()
+    with served(folder) as (_, client):
+        client.get("jobs")
+        for round in range(10):
+            clicks(client, idle, round)
+        client.post("train")
+        while any(job["state"] in ("waiting", "running") for job in client.get("jobs").json()):
+            round += 1
+            clicks(client, busy, round)
+            time.sleep(0.2)
     return idle, busy
 
 
@@ -193,4 +185,3 @@ if __name__ == "__main__":
     dhcd = load_dataset(Path(sys.argv[1]) / "glyphs" / "dhcd.npz")
     for part in sys.argv[2:] or ("actions", "speed"):
         {"actions": measure_actions, "speed": measure_speed}[part](dhcd)
-        print()

@@ -1,21 +1,19 @@
 import io
-import subprocess
-import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import numpy as np
 import pytest
 from composing import write
 from PIL import Image
 
-httpx = pytest.importorskip("httpx")
+pytest.importorskip("httpx")
 pytest.importorskip("fastapi", reason="the workbench extra is not installed")
 pytest.importorskip("uvicorn", reason="the workbench extra is not installed")
 
-from fastapi.testclient import TestClient  # noqa: E402
+from fastapi.testclient import TestClient
 
-from glyphwise.workbench.bench import Bench  # noqa: E402
-from glyphwise.workbench.server import create_app  # noqa: E402
+from glyphwise.workbench.bench import Bench
+from glyphwise.workbench.server import create_app
 
 
 class Visitor:
@@ -103,18 +101,13 @@ def page_of(written, as_file):
 
 
 @pytest.fixture(scope="session")
-def command_line_server():
-    """Run `glyphwise workbench` on a free port, and give its process and a client."""
-
-    @contextmanager
-    def run(folder):
-        command = [sys.executable, "-m", "glyphwise", "workbench", str(folder), "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                address = process.stdout.readline().strip()
-                with httpx.Client(base_url=f"{address}api/", trust_env=False, timeout=60) as client:
-                    yield process, client
-            finally:
-                process.kill()
-
-    return run
+def table(written):
+    rows = [["20", "47", "36"], ["95", "73", "42"], ["63", "50", "24"]]
+    page = np.full((100 + 110 * len(rows), 100 + 240 * len(rows[0])), 255, np.uint8)
+    for row, texts in enumerate(rows):
+        for column, text in enumerate(texts):
+            ink = written(text, row + column)[55:135, 40:]
+            page[65 + 110 * row :, 80 + 240 * column :][:80, : ink.shape[1]] = ink
+    for offset in range(3):
+        page[50 + offset : -45 : 110, 50:-47] = page[50:-47, 50 + offset : -45 : 240] = 0
+    return page

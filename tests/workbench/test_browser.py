@@ -140,6 +140,22 @@ def test_read_a_dropped_pdf_correct_it_and_download_it(page, written, as_file):
     expect(page.get_by_text("Read with latin")).to_be_visible()
 
 
+def test_a_table_is_corrected_as_a_grid(page, table, as_file):
+    choose(page, "Choose files", **{"marks.png": as_file(table)})
+    left, cell, below = (
+        page.get_by_label(f"Row {row}, column {column}") for row, column in ((2, 1), (2, 2), (3, 2))
+    )
+    expect(cell).to_have_value("73")
+    assert cell.bounding_box()["y"] == left.bounding_box()["y"]
+    assert cell.bounding_box()["x"] == below.bounding_box()["x"]
+
+    cell.fill("78")
+    cell.press("Enter")
+    page.get_by_label("Format").select_option("csv")
+    assert "95,78,42" in download(page, "Download").path().read_text("utf-8-sig")
+    snap(page, "read-table")
+
+
 def test_teach_an_unknown_script_by_its_groups(page, visitor, page_of, written):
     text, names = "0347 7430 0347\n3074 4703 7403", {"0": "क", "3": "<b>", "4": "ग", "7": "ख"}
     go(page, "Teach")
@@ -250,7 +266,7 @@ def test_enrol_writers_and_identify_one(page, digits, as_file):
     click(page, "Enrol")
     choose(page, "Choose a page", **{"unknown.png": hand(-0.15, 0.05, 3)})
 
-    expect(page.locator(".ranking bdi")).to_have_text(["<b>", "सीता"])
+    expect(page.locator(".ranking bdi")).to_have_text(["<b>", "सीता", "none of these"])
     snap(page, "writers")
 
 

@@ -18,24 +18,13 @@ def read(visitor, page_of):
     return visitor
 
 
-def grid(written, rows):
-    page = np.full((100 + 110 * len(rows), 100 + 240 * len(rows[0])), 255, np.uint8)
-    for row, texts in enumerate(rows):
-        for column, text in enumerate(texts):
-            ink = written(text, row + column)[55:135, 40:]
-            page[65 + 110 * row :, 80 + 240 * column :][:80, : ink.shape[1]] = ink
-    for offset in range(3):
-        page[50 + offset : -45 : 110, 50:-47] = page[50:-47, 50 + offset : -45 : 240] = 0
-    return page
-
-
 @pytest.mark.parametrize("kind", ["lines", "sideways", "table"])
-def test_an_untouched_page_exports_as_the_library_reads_it(visitor, written, as_file, kind):
+def test_an_untouched_page_exports_as_the_library_reads_it(visitor, written, table, as_file, kind):
     page = written(TEXT)
     if kind == "sideways":
         page = np.rot90(page).copy()
     elif kind == "table":
-        page = grid(written, [["20", "47", "36"], ["95", "73", "42"], ["63", "50", "24"]])
+        page = table
     visitor.upload(as_file(page), model="digits")
 
     expected = io.BytesIO()
@@ -46,9 +35,8 @@ def test_an_untouched_page_exports_as_the_library_reads_it(visitor, written, as_
     assert len(exported["pages"][0]["tables"]) == (kind == "table")
 
 
-def test_a_corrected_cell_stays_in_its_table_through_a_new_reading(visitor, written, as_file):
-    rows = [["20", "47", "36"], ["95", "73", "42"], ["63", "50", "24"]]
-    visitor.upload(as_file(grid(written, rows)), model="digits")
+def test_a_corrected_cell_stays_in_its_table_through_a_new_reading(visitor, table, as_file):
+    visitor.upload(as_file(table), model="digits")
     visitor.post(f"lines/{visitor.lines()[4]['id']}", text="=1+1")
     visitor.post("read", pages=[1], model="digits")
 
@@ -91,13 +79,13 @@ def test_no_reading_overwrites_what_a_person_said(read):
 @pytest.mark.parametrize("turns", [0, 1, 2])
 def test_splitting_a_merged_box_gives_its_glyphs_back(visitor, written, as_file, turns):
     visitor.upload(as_file(np.rot90(written(TEXT), turns).copy()), model="digits")
-    before = [visitor.get(f"glyphs/{glyph}") for glyph in visitor.ids()[:2]]
+    before = [visitor.get(f"glyphs/{glyph}") for glyph in visitor.ids()[2:4]]
 
-    (whole,) = visitor.post("merge", glyphs=visitor.ids()[:2])
+    (whole,) = visitor.post("merge", glyphs=visitor.ids()[2:4])
     after = [visitor.get(f"glyphs/{glyph}") for glyph in visitor.post(f"glyphs/{whole}/split")]
 
     assert [(g["box"], g["picture"]) for g in after] == [(g["box"], g["picture"]) for g in before]
-    assert visitor.ids()[:2] == [glyph["id"] for glyph in after]
+    assert visitor.ids()[2:4] == [glyph["id"] for glyph in after]
 
 
 def test_an_edit_with_a_stale_box_changes_nothing(read):

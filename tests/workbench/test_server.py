@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 
 import httpx
 import pytest
+from serving import served
 
 import glyphwise as gw
 from glyphwise.cli import main
@@ -74,7 +75,7 @@ def test_a_bad_file_is_named_as_its_owner_knows_it_and_is_not_kept(visitor, page
     assert files == ["project.sqlite"]
 
 
-def test_killing_the_server_mid_edit_loses_no_saved_label(visitor, page_of, command_line_server):
+def test_killing_the_server_mid_edit_loses_no_saved_label(visitor, page_of):
     visitor.upload(page_of("2047365091"))
     glyphs, saved, under_way = visitor.ids(), [], threading.Event()
 
@@ -87,7 +88,7 @@ def test_killing_the_server_mid_edit_loses_no_saved_label(visitor, page_of, comm
                 if len(saved) == 25:
                     under_way.set()
 
-    with command_line_server(visitor.project.folder) as (process, client):
+    with served(visitor.project.folder) as (process, client):
         assert client.base_url.host == "127.0.0.1"
         (editor := threading.Thread(target=keep_editing, args=[client])).start()
         assert under_way.wait(60)

@@ -50,6 +50,21 @@ def test_a_transcript_that_does_not_fit_is_line_data(visitor, page_of):
     assert gw.read(dataset.images[0]).text == "3074 4703"
 
 
+def test_transcripts_train_a_line_reader_that_drafts_the_other_lines(visitor, page_of, tmp_path):
+    pytest.importorskip("torch", reason="the lines extra is not installed")
+    visitor.upload(page_of(TEXT))
+    visitor.post("train-lines")
+    assert visitor.faults() == ["type or check some lines first"]
+
+    visitor.post(f"lines/{visitor.lines()[1]['id']}", text="नमन कमल नल कलम")
+    visitor.post("train-lines", minutes=0.01)
+
+    (model := tmp_path / "lines.gw").write_bytes(visitor.download("models/project-lines"))
+    assert set(gw.load(model).model_.labels) == set("नमकल")
+    assert visitor.get("pages/1")["reader"] == "project-lines"
+    assert gw.load_dataset(visitor.project.folder).labels.tolist() == ["नमन कमल नल कलम"]
+
+
 def test_corrections_add_to_the_model_that_read_the_page(visitor, page_of, written, tmp_path):
     small = gw.GlyphRecognizer(classifier="knn(k=1)").fit([written(c) for c in "037"], list("037"))
     small.save(tmp_path / "small.gw")

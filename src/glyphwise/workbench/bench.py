@@ -1,10 +1,9 @@
 """A project at work: its database, and the jobs that run behind the page."""
 
 import os
-import tempfile
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from shutil import rmtree
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -12,11 +11,11 @@ from fastapi import Depends, Request
 from glyphwise.datasets.projects.project import DATABASE, Project
 from glyphwise.errors import InputError
 from glyphwise.inputs.finding import walk
-from glyphwise.workbench import pages, teaching
+from glyphwise.workbench import line_teaching, pages, teaching
 from glyphwise.workbench.jobs import Jobs
-from glyphwise.workbench.models import GLYPH_MODEL
+from glyphwise.workbench.models import GLYPH_MODEL, LINE_MODEL
 
-_SCRATCH = ".incoming-"
+_SCRATCH = ".incoming"
 _APPLYING = "Applying the new model"
 
 
@@ -30,18 +29,18 @@ class Bench:
         if path.is_dir() and not (path / DATABASE).exists() and any(walk(path)):
             raise InputError(f"{folder}: holds other files; name a new folder for the project")
         self.project, self.jobs = Project(path, create=True), Jobs()
+        # Inside the project, so that an upload is moved into it and not copied.
+        self.scratch = path / _SCRATCH
+        rmtree(self.scratch, ignore_errors=True)  # What a killed server left.
         try:
-            # Beside the project, so that an upload is moved into it and not copied.
-            self._scratch = tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=path)
+            self.scratch.mkdir()
         except OSError as error:
             raise InputError(f"{folder}: cannot be written: {error.strerror}") from error
-        self.scratch = Path(self._scratch.name)
 
     def close(self) -> None:
         self.jobs.close()
         self.project.close()
-        with suppress(OSError):
-            self._scratch.cleanup()
+        rmtree(self.scratch, ignore_errors=True)
 
     def add_file(self, upload: pages.Upload, reader: str | None, writer: str | None) -> None:
         work = partial(pages.add_file, self.project, upload, reader, writer)
@@ -64,6 +63,14 @@ class Bench:
 
         self.jobs.cancel(_APPLYING)
         self.jobs.add_last("Training", train)
+
+    def retrain_lines(self, minutes: float | None) -> None:
+        def train() -> str:
+            outcome = line_teaching.retrain(self.project, minutes)
+            self.read_again(line_teaching.outdated_pages(self.project), LINE_MODEL)
+            return outcome
+
+        self.jobs.add_last("Training a line reader", train)
 
     def regroup(self) -> None:
         def work() -> None:

@@ -40,10 +40,11 @@ def cut_glyphs(ink: Ink, boxes: Sequence[Box], *, rough: bool = False) -> list[n
 
 def thinnest_column(crop: np.ndarray) -> int:
     """Find where a crop is best divided: through little ink, and not far from its middle."""
-    ink, width = (255 - crop).sum(axis=0, dtype=float), crop.shape[1]
-    off_centre = np.abs(np.arange(width) / width - 0.5)
+    left, _, right, _ = ink_box(crop) or (0, 0, 1, 1)
+    ink = (255 - crop[:, left:right]).sum(axis=0, dtype=float)
+    off_centre = np.abs(np.arange(len(ink)) / len(ink) - 0.5)
     cost = np.where(off_centre < 0.35, ink / max(ink.max(), 1) + 0.6 * off_centre, np.inf)
-    return int(np.argmin(cost))
+    return left + int(np.argmin(cost))
 
 
 def ink_box(crop: np.ndarray) -> Box | None:

@@ -43,6 +43,4 @@ def identify(project: Project, pages: Iterable[np.ndarray]) -> dict[str, Any]:
     for page in pages:
         check_fits("the file", held := held + page.size)
         images.append(page)
-    ranked = WriterIdentifier.load(path).identify(images)
-    shown = [{"name": each.writer, "share": each.probability} for each in ranked][:_CANDIDATES]
-    return {"writer": ranked.writer, "verdict": ranked.verdict, "candidates": shown}
+    return WriterIdentifier.load(path).identify(images).to_dict(_CANDIDATES)

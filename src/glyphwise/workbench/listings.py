@@ -9,12 +9,13 @@ from typing import Any
 from glyphwise.datasets.projects.crops import as_png, from_png, turned
 from glyphwise.datasets.projects.lines import box_of, lines_of
 from glyphwise.datasets.projects.project import Project
+from glyphwise.datasets.projects.samples import main_kind
 from glyphwise.document import DOUBT_BELOW, UNREADABLE
 from glyphwise.errors import InputError
 from glyphwise.exports import FORMATS
-from glyphwise.workbench.models import WRITER_MODEL, list_models
+from glyphwise.workbench.models import AUTOMATIC, WRITER_MODEL, list_models
 from glyphwise.workbench.pages import find_page
-from glyphwise.workbench.teaching import AUTOMATIC, last_edit_of
+from glyphwise.workbench.teaching import last_edit_of
 
 Listing = dict[str, Any]
 
@@ -54,6 +55,8 @@ def overview(project: Project) -> Listing:
         "labelled": sum(row["count"] for row in classes),
         **{"waiting": waiting, "guessed": guessed, "sure": int(sure)},
         "transcripts": project.value("SELECT count(transcript) FROM lines"),
+        "kind": main_kind(project),
+        "line_estimate": project.setting("line_estimate"),
         "enrolled": project.model_file(WRITER_MODEL).exists(),
         "undo": project.value("SELECT description FROM edits ORDER BY id DESC"),
     }
@@ -62,11 +65,17 @@ def overview(project: Project) -> Listing:
 def page_listing(project: Project, page_id: int) -> Listing:
     page = find_page(project, page_id)
     stored = [(line, line.as_line()) for line in lines_of(project, page)]
+    cells = [
+        {"table": number, "row": row, "column": column}
+        for number, table in enumerate(json.loads(page["tables"]))
+        for row, column, *_ in table
+    ]
     lines = [
         {
             **{"id": line.row["id"], "box": line.box, "text": read.text},
             **{"settled": line.is_settled, "typed": bool(line.row["transcript"])},
             "doubtful": read.doubtful,
+            "cell": None if line.row["cell"] is None else cells[line.row["cell"]],
             "glyphs": list(map(_glyph, line.glyphs)),
         }
         for line, read in stored

@@ -17,9 +17,7 @@ from glyphwise.modelfile import save_part
 from glyphwise.recognition.glyph_model import GlyphModel
 from glyphwise.recognition.glyph_training import choose_recipe, train_glyph_model
 from glyphwise.recognition.grouping import group_by_shape
-from glyphwise.workbench.models import GLYPH_MODEL, list_models, load_model
-
-AUTOMATIC, NOTHING = "automatic", "nothing"
+from glyphwise.workbench.models import GLYPH_MODEL, choose_base, list_models, load_model
 
 # So many rows are written at a time, so that no click waits long for the database.
 _BATCH = 1000
@@ -32,10 +30,8 @@ def retrain(project: Project) -> str:
     start, last_edit = time.perf_counter(), last_edit_of(project)
     samples = glyph_samples(project)
     labels = set(samples.labels.tolist())
-    base_key = _base_for(project, labels)
-    base = load_model(project, base_key) if base_key else None
-    if base is not None and not isinstance(base, GlyphModel):
-        raise InputError("a glyph model cannot start from a line reader")
+    earlier = project.value("SELECT base FROM trainings ORDER BY id DESC")
+    base_key, base = choose_base(project, GlyphModel, labels, earlier)
     if len(labels) < (1 if base else 2):
         raise InputError("name at least two different glyphs first")
     ids = [int(source.rpartition(" ")[2]) for source in samples.sources]
@@ -143,20 +139,3 @@ def _batches(
             if crops := load_crops(project, glyphs[start : start + _BATCH]):
                 yield list(crops), [with_margin(crop) for crop in crops.values()]
             advance(_BATCH)
-
-
-def _base_for(project: Project, labels: set[str]) -> str | None:
-    """Corrections of a model's reading add to that model, unless they are of another script."""
-    chosen = project.setting("base") or AUTOMATIC
-    if chosen != AUTOMATIC:
-        return None if chosen == NOTHING else chosen
-    rows = project.rows(
-        "SELECT reader FROM pages WHERE reader IS NOT NULL GROUP BY reader ORDER BY count(*) DESC"
-    )
-    earlier = project.value("SELECT base FROM trainings ORDER BY id DESC")
-    for key in (earlier, *(row[0] for row in rows)):
-        if key != GLYPH_MODEL and key in list_models(project):
-            model = load_model(project, key)
-            if isinstance(model, GlyphModel) and 2 * len(labels & set(model.labels)) > len(labels):
-                return key
-    return None

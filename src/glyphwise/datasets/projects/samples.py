@@ -33,8 +33,10 @@ def load(source: Source) -> Dataset | None:
 def main_kind(project: Project) -> Kind:
     """Say whether more of a person's work went into glyphs or into transcripts."""
     typed = project.value("SELECT total(length(transcript)) FROM lines")
-    named = project.value("SELECT count(label) FROM glyphs WHERE state = 'live' AND exact")
-    rough = project.value("SELECT count(label) FROM glyphs WHERE state = 'live' AND NOT exact")
+    named, rough = project.rows(
+        "SELECT total(exact), total(NOT exact) FROM glyphs "
+        "WHERE state = 'live' AND label IS NOT NULL"
+    )[0]
     return "lines" if typed + rough > named else "glyphs"
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body
 
-from glyphwise.workbench import hands, line_teaching, teaching
+from glyphwise.workbench import hands
 from glyphwise.workbench.bench import TheBench
-from glyphwise.workbench.models import load_model
+from glyphwise.workbench.models import AUTOMATIC, NOTHING, load_model
 from glyphwise.workbench.routes import Id
 
 router = APIRouter(prefix="/api")
@@ -28,13 +28,15 @@ def train(bench: TheBench) -> None:
 
 
 @router.post("/train-lines")
-def train_lines(bench: TheBench) -> None:
-    bench.jobs.add_last("Training a line reader", partial(line_teaching.retrain, bench.project))
+def train_lines(
+    bench: TheBench, minutes: Annotated[float | None, Body(embed=True, gt=0, le=600)] = None
+) -> None:
+    bench.retrain_lines(minutes)
 
 
 @router.post("/base")
 def set_base(bench: TheBench, base: Annotated[str, Body(embed=True)]) -> None:
-    if base not in (teaching.AUTOMATIC, teaching.NOTHING):
+    if base not in (AUTOMATIC, NOTHING):
         load_model(bench.project, base)
     bench.project.set("base", base)
 

@@ -1,9 +1,11 @@
 // Talk to the server. A refusal becomes an Error whose message can be shown as it is.
 
+import { tell } from "./notices.js";
+
 async function request(path, query, options) {
   const given = Object.entries(query).filter(([, value]) => value != null);
   const response = await fetch(`api/${path}?${new URLSearchParams(given)}`, options).catch(() => {
-    throw new Error("the workbench does not answer, so that was not saved; is it still running?");
+    throw new Error(`the workbench does not answer${options ? ", so that was not saved" : ""}; is it still running?`);
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));
@@ -34,7 +36,9 @@ export async function upload(path, file, query = {}) {
 }
 
 export async function download(path, query = {}) {
-  const response = await request(path, query);
+  tell("Preparing the download…", { fades: false });
+  await settled();
+  const response = await request(path, query).finally(() => tell(""));
   const [, encoded, name] = /filename(\*=utf-8'')?=?"?([^"]+)/.exec(response.headers.get("Content-Disposition"));
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await response.blob());

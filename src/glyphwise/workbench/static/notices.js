@@ -6,10 +6,10 @@ const notice = document.getElementById("notice");
 const faults = document.getElementById("faults");
 let fading;
 
-export function tell(message) {
+export function tell(message, { fades = true } = {}) {
   notice.textContent = message;
   clearTimeout(fading);
-  fading = setTimeout(() => (notice.textContent = ""), 5000);
+  if (fades) fading = setTimeout(() => (notice.textContent = ""), 5000);
 }
 
 export function complain(message) {

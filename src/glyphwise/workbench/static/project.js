@@ -25,11 +25,13 @@ export async function refresh() {
 }
 
 export async function edit(path, body) {
-  try {
-    return await post(path, body);
-  } finally {
-    refresh();
-  }
+  const answer = await post(path, body).catch((error) => {
+    // One fault is enough, and this one says more.
+    refresh().catch(() => {});
+    throw error;
+  });
+  refresh();
+  return answer;
 }
 
 export async function undo() {

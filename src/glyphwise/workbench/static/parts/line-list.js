@@ -1,4 +1,4 @@
-// A page's lines, each as a strip of the image over a field with its text.
+// A page's lines, each as a strip of the image over a field with its text. A table keeps its shape.
 
 import { field, fill, form, h, reconcile, svg } from "../dom.js";
 import { tell } from "../notices.js";
@@ -6,28 +6,43 @@ import { edit } from "../project.js";
 import { editGlyph } from "./glyph-dialog.js";
 import { outline, picture, standing, upright } from "./picture.js";
 
-export function lineList() {
-  const rows = h("div", { class: "stack" }), hint = h("p", { class: "quiet" });
+export function lineList(onFocus) {
+  const rows = h("div", { class: "rows" }), hint = h("p", { class: "quiet" });
   const node = h("section", { class: "card lines", "aria-label": "The text" }, hint, rows);
 
   function update(page) {
     hint.textContent = page.lines.length
       ? "Type a line and press Enter, or click a box. Shift-click boxes on the page to merge them."
       : "No writing was found on this page.";
-    const items = page.lines.map((line, place) => ({ page, line, number: place + 1 }));
+    const areas = gridAreas(page.lines);
+    const items = page.lines.map((line, place) => ({ page, line, number: place + 1, area: areas[place] }));
+    rows.style.setProperty("--columns", Math.max(0, ...page.lines.map(({ cell }) => cell?.column ?? 0)) + 1);
     // A new reading gives a line a new id, but it is still the line that is being typed in.
-    reconcile(rows, items, ({ line }) => `${page.id} ${line.box[1]} ${line.box[0]}`, lineRow);
+    reconcile(rows, items, ({ line }) => `${page.id} ${line.box[1]} ${line.box[0]}`, () => lineRow(onFocus));
   }
 
   return { node, update };
 }
 
-function lineRow() {
+// Each line gets a row, but the cells of a table's row share theirs.
+function gridAreas(lines) {
+  let top = 0, bottom = 0, depth = 0, previous;
+  return lines.map(({ cell }) => {
+    const isSameRow = cell && cell.table === previous?.table && cell.row === previous.row;
+    if (!isSameRow) top = bottom + 1;
+    depth = isSameRow && cell.column === previous.column ? depth + 1 : 0;
+    bottom = Math.max(bottom, top + depth);
+    previous = cell;
+    return cell ? `${top + depth} / ${cell.column + 1}` : `${top} / 1 / auto / -1`;
+  });
+}
+
+function lineRow(onFocus) {
   const strip = h("div", { class: "strip" }), note = h("span", { class: "quiet" });
-  const text = field("", { placeholder: "Type what it says", onchange: save });
+  const text = field("", { onchange: save, onfocus: () => onFocus(box), onblur: () => onFocus(null) });
   const node = form(() => (save(), node.nextSibling?.querySelector("input").focus()), {},
     strip, h("div", { class: "row" }, text, note));
-  let id, saving;
+  let id, box, saving;
 
   async function save() {
     const typed = text.value;
@@ -38,12 +53,15 @@ function lineRow() {
     tell(labelled === glyphs ? "Saved" : `Saved as a transcript, which labels ${labelled} of ${glyphs} boxes`);
   }
 
-  node.update = ({ page, line, number }) => {
+  node.update = ({ page, line, number, area }) => {
     const [x0, y0, x1, y1] = upright(page, line.box), pad = 0.15 * (y1 - y0) + 2;
     const isBlank = !line.typed && line.glyphs.every((glyph) => standing(glyph) === "unnamed");
     const isTyping = text.value !== text.defaultValue;
-    id = line.id;
-    text.ariaLabel = `Line ${number}`;
+    ({ id, box } = line);
+    node.style.gridArea = area;
+    node.toggleAttribute("data-cell", Boolean(line.cell));
+    text.placeholder = line.cell ? "" : "Type what it says";
+    text.ariaLabel = line.cell ? `Row ${line.cell.row + 1}, column ${line.cell.column + 1}` : `Line ${number}`;
     text.defaultValue = isBlank ? "" : line.text;
     if (!isTyping && text.value !== text.defaultValue) text.value = text.defaultValue;
     node.className = line.settled ? "named" : line.doubtful && !isBlank ? "doubtful" : "";

@@ -5,23 +5,21 @@ import { button, count, fill, h, percent, reconcile, setOptions, svg } from "../
 import { edit, project, retrain } from "../project.js";
 import { editClass } from "./class-dialog.js";
 
+const has = (wanted) => project.models.some(({ key }) => key === wanted);
+
 export function modelPanel() {
   const standing = h("div", { class: "stack tight", id: "estimate" }), tally = h("p", { class: "quiet" });
   const train = button(["Retrain ", h("kbd", {}, "F2")], retrain, { class: "primary" });
   const save = button("Download model", () => download("models/project"));
   const base = h("select", { onchange: () => edit("base", { base: base.value }) });
-  const classes = h("div", { class: "classes" }), typed = h("p", { class: "quiet" });
-  const saveLines = button("Download line reader", () => download("models/project-lines"));
-  const lines = h("section", { class: "card stack" }, h("h2", {}, "Joined-up writing"), typed,
-    button("Train a line reader", () => edit("train-lines")), saveLines);
+  const classes = h("div", { class: "classes" }), lines = lineReaderCard();
   const node = h("aside", { class: "stack" },
     h("section", { class: "card stack" }, h("h2", {}, "Model"), standing,
       train, save,
       h("label", { class: "quiet" }, "Start from", base)),
-    h("section", { class: "card stack" }, h("h2", {}, "Alphabet"), tally, classes), lines);
+    h("section", { class: "card stack" }, h("h2", {}, "Alphabet"), tally, classes), lines.node);
 
   function update() {
-    const has = (wanted) => project.models.some(({ key }) => key === wanted);
     const others = project.models.filter(({ key }) => !key.startsWith("project"));
     fill(standing, estimate());
     train.disabled = !project.labelled;
@@ -30,10 +28,30 @@ export function modelPanel() {
       ...others.map(({ key, title }) => [key, title])], project.base);
     tally.textContent = `${count(project.labelled, "glyph")} named, ${project.waiting.toLocaleString("en")} not yet`;
     reconcile(classes, project.classes, ({ label }) => label, chip);
-    lines.hidden = !project.transcripts && !has("project-lines");
-    saveLines.hidden = !has("project-lines");
-    typed.textContent = `${count(project.transcripts, "typed line")} did not fit the boxes. ` +
-      "A line reader learns from such lines, in minutes. It needs a few hundred.";
+    lines.update();
+  }
+
+  return { node, update };
+}
+
+function lineReaderCard() {
+  const standing = h("p", { class: "quiet" }), minutes = h("select");
+  const train = button("Train a line reader", () => edit("train-lines", { minutes: Number(minutes.value) || null }));
+  const save = button("Download line reader", () => download("models/project-lines"));
+  const node = h("section", { class: "card stack" }, h("h2", {}, "Joined-up writing"), standing, train, save,
+    h("label", { class: "quiet" }, "Train for", minutes));
+  setOptions(minutes, [["", "automatic"], ...[1, 3, 10, 30].map((each) => [`${each}`, count(each, "minute")])]);
+
+  function update() {
+    const isMain = project.kind === "lines";
+    node.hidden = !isMain && !project.transcripts && !has("project-lines");
+    node.style.order = isMain ? -1 : 0;
+    train.classList.toggle("primary", isMain);
+    save.hidden = !has("project-lines");
+    standing.textContent = has("project-lines")
+      ? `${project.line_estimate || "No estimate yet: too few lines to hold any out"}.`
+      : (project.transcripts ? `${count(project.transcripts, "typed line")} did not fit the boxes. ` : "") +
+        "A line reader learns from whole lines, in minutes. It needs a few hundred.";
   }
 
   return { node, update };

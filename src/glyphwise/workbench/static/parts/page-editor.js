@@ -12,7 +12,7 @@ let chosen, awaited;
 export const showNextNewPage = () => (awaited = project.pages.at(-1)?.id ?? 0);
 
 export function pageEditor(onShown = () => {}) {
-  const overlay = pageOverlay(), lines = lineList();
+  const overlay = pageOverlay(), lines = lineList(overlay.highlight);
   const select = h("select", { "aria-label": "Page", onchange: () => go(0) });
   const back = button("‹", () => go(-1), { "aria-label": "Previous page" });
   const forth = button("›", () => go(1), { "aria-label": "Next page" });

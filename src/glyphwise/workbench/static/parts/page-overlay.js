@@ -17,7 +17,16 @@ export function pageOverlay() {
   const legend = Object.entries(LEGEND).map(([kind, text]) => h("span", { class: `key ${kind}` }, text));
   const node = h("section", { class: "card overlay", "aria-label": "The page" },
     h("div", { class: "row quiet" }, legend, merge, h("label", { class: "last" }, "Zoom", zoom)), sheet);
-  let current, shown;
+  const band = svg("g", { class: "band" });
+  let current, shown, frame;
+
+  // Shows where the line that is being typed lies, and scrolls only the sheet to it.
+  function highlight(box) {
+    fill(band, box && frame && outline(frame, box));
+    if (!box) return;
+    const line = band.getBoundingClientRect(), seen = sheet.getBoundingClientRect();
+    if (line.top < seen.top || line.bottom > seen.bottom) sheet.scrollTop += line.top - seen.top - seen.height / 3;
+  }
 
   function showChosen() {
     merge.hidden = chosen.size < 2;
@@ -56,15 +65,16 @@ export function pageOverlay() {
     const heights = glyphs.map(({ box }) => upright(page, box)).map((box) => box[3] - box[1]);
     const size = Math.min(0.5 * heights.sort((a, b) => a - b)[heights.length >> 1], page.width / 32);
     const marks = glyphs.map((glyph) => mark(page, glyph, size));
+    frame = page;
     chosen.clear();
     showChosen();
     fill(sheet, picture(page, upright(page, [0, 0, page.width, page.height]),
-      { role: "group", "aria-label": `Glyphs of ${page.name}` },
+      { role: "group", "aria-label": `Glyphs of ${page.name}` }, band,
       page.unread.map((box) => outline(page, box, { class: "unread" })), svg("g", {}, marks)));
     const entry = marks[Math.max(glyphs.findIndex(({ id }) => id === current), 0)];
     entry?.setAttribute("tabindex", 0);
     if (hadFocus) entry?.focus({ preventScroll: true });
   }
 
-  return { node, update };
+  return { node, update, highlight };
 }

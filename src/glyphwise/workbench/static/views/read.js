@@ -1,11 +1,11 @@
 // Read: drop pages, pick a model, correct the text, download it.
 
 import { download, upload } from "../api.js";
-import { button, h, setOptions } from "../dom.js";
+import { button, empty, h, setOptions } from "../dom.js";
 import { tell } from "../notices.js";
 import { addPages, chooser, dropZone } from "../parts/files.js";
 import { pageEditor, showNextNewPage } from "../parts/page-editor.js";
-import { edit, project, refresh } from "../project.js";
+import { currentJob, edit, project, refresh } from "../project.js";
 
 const FORMAT_NAMES = {
   text: "Text", json: "JSON", csv: "CSV", xlsx: "Excel", hocr: "hOCR", alto: "ALTO", page: "PAGE", pdf: "Searchable PDF",
@@ -30,10 +30,11 @@ export function readView() {
       button("Download", () => download("export", { format: format.value, page: editor.pageId() }), { class: "primary" }),
       all));
   const zone = dropZone("Drop images or PDFs here",
-    "They are read with the model above, and stay on this machine. For a script that no model knows, go to Teach. " +
-    "A .gw model can be dropped too.", dropped);
+    "They are read with the model above, and stay on this machine. " +
+    "For another script, drop a .gw model of your own, or make one under Teach.", dropped);
+  const waiting = empty("Reading…", h("p", {}, "The first page appears here as soon as it is read."));
   const node = h("div", { class: "stack" }, h("h1", {}, "Read"),
-    h("div", { class: "row" }, h("label", {}, "Model", model), actions), tools, zone, editor.node);
+    h("div", { class: "row" }, h("label", {}, "Model", model), actions), tools, zone, waiting, editor.node);
 
   async function dropped(files) {
     const isModel = (file) => file.name.toLowerCase().endsWith(".gw");
@@ -52,7 +53,8 @@ export function readView() {
     setOptions(model, project.models.map(({ key, title }) => [key, title]), picked ?? project.models[0].key);
     setOptions(format, Object.keys(project.formats).map((key) => [key, FORMAT_NAMES[key] ?? key]));
     all.disabled = project.formats[format.value] !== "batch";
-    zone.hidden = !isEmpty;
+    zone.hidden = !isEmpty || Boolean(currentJob());
+    waiting.hidden = !isEmpty || !currentJob();
     actions.hidden = tools.hidden = editor.node.hidden = isEmpty;
     editor.update();
   }

@@ -80,12 +80,12 @@ export function reviewView() {
     card.hidden = left.hidden = !glyph;
     later.hidden = !rest.length;
     left.textContent = doubtful ? `${count(doubtful, "doubtful glyph")} left.` : "Nothing doubtful is left. These are the least sure.";
-    fill(upcoming, rest.map((each) => h("img", { class: "tile", src: each.picture, alt: each.guess ?? "unread" })));
+    fill(upcoming, rest.map((each) => h("span", { class: "tile" }, h("img", { src: each.picture, alt: each.guess ?? "unread" }))));
     fill(none, !glyph && empty("Nothing to review",
       h("p", {}, "Guesses come here once a page is read or a model is trained, the most doubtful first.")));
     if (!glyph) return void (shown = undefined);
     answer.placeholder = glyph.guess ?? "";
-    fill(subject, h("img", { class: "tile large", src: glyph.picture, alt: "The glyph to label" }),
+    fill(subject, h("span", { class: "tile large" }, h("img", { src: glyph.picture, alt: "The glyph to label" })),
       h("div", { id: "guess", "data-id": glyph.id }, h("bdi", { class: "figure" }, glyph.guess ?? "?"),
         h("p", { class: glyph.doubtful ? "attention" : "quiet" }, glyph.guess ? `${percent(glyph.confidence)} sure` : "no guess")));
     answer.ariaDescription = subject.textContent;

@@ -5,7 +5,7 @@ import { addPages, chooser, dropZone } from "../parts/files.js";
 import { groupList } from "../parts/group-list.js";
 import { modelPanel } from "../parts/model-panel.js";
 import { pageEditor, showNextNewPage } from "../parts/page-editor.js";
-import { currentJob, project } from "../project.js";
+import { currentJob, edit, project } from "../project.js";
 
 let way = "Groups";
 
@@ -13,6 +13,8 @@ export function teachView() {
   const panel = modelPanel(), ways = { Groups: groupList(), Lines: pageEditor() };
   const dropped = (files) => (showNextNewPage(), addPages(files));
   const switches = Object.keys(ways).map((name) => button(name, () => ((way = name), update())));
+  ways.Lines.picker.append(button("Box afresh", () => edit("read", { pages: [ways.Lines.pageId()] }),
+    { title: "Find this page's glyphs without a model. Your labels stay." }));
   const tools = h("div", { class: "row" }, h("div", { class: "switch" }, switches), ways.Lines.picker,
     chooser("Add pages", dropped));
   const zone = dropZone("Drop pages in any script",

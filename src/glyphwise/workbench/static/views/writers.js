@@ -29,11 +29,13 @@ export function writersView() {
     for (const file of files) {
       const card = h("section", { class: "card stack" }, h("h2", {}, `Comparing ${file.name}…`));
       results.append(card);
-      const { writer, verdict, candidates } = await upload("identify", file).catch((error) => {
+      const { writer, verdict, unknown: share, candidates } = await upload("identify", file).catch((error) => {
         card.remove();
         throw error;
       });
-      fill(card, h("h2", {}, file.name), h("bdi", { class: "figure" }, writer ?? VERDICTS[verdict]), ranking(candidates));
+      const shares = [...candidates.map((each) => ({ name: each.writer, share: each.probability })), { name: "none of these", share }];
+      fill(card, h("h2", {}, file.name), h("bdi", { class: "figure" }, writer ?? VERDICTS[verdict]),
+        candidates.length > 0 && ranking(shares));
     }
   }
 
