@@ -1,6 +1,6 @@
 """How well tables, turned pages and hard photos are read.
 
-Run `python benchmarks/grids.py DATA [photos|composed]`, where DATA holds photos/ and glyphs/mnist.npz.
+Run `python benchmarks/grids.py DATA [photos|composed]`, where DATA holds photos/ and glyphs/.
 """
 
 import sys

@@ -49,6 +49,11 @@ def _walls_on(
             if len(comb) > 3 + bool(len(posts)):
                 combed = True
                 kept[comb] |= lengths[comb] > 0.5 * np.median(lengths[comb])
+                # A wall that writing half hides is drawn anew.
+                whole = lengths[comb] > 0.8 * np.median(lengths[comb])
+                whole[[0, -1]] = True
+                kept[comb[~whole]] = through[comb[~whole]]
+                comb = comb[whole | through[comb]]
                 hidden += _hidden([others[index] for index in comb], at[comb], hidden, size)
         sides = ended & spanning & alike
         if not combed and not len(posts) and near_end[sides].any(axis=0).all():

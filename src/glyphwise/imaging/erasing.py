@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
+from glyphwise.imaging.binarise import ink_level
+from glyphwise.imaging.light import square
 from glyphwise.imaging.pieces import Pieces
 from glyphwise.imaging.tracing import Trace
 
@@ -42,7 +44,25 @@ def without_remains(pieces: Pieces, rules: list[Trace], shape: tuple[int, ...]) 
     like = [rule for rule in rules if 2.5 * rule.darkness > np.quantile(pieces.peak, 0.9)]
     on_rule = pieces.mean(draw_rules(shape, like, 2.5)[at]) > 0.8
     faint = pieces.peak < 1.8 * np.median([rule.darkness for rule in rules])
-    return pieces.only(~(on_rule | (faint & (pieces.mean(draw_rules(shape, rules, 3)[at]) > 0.7))))
+    on_rule |= faint & (pieces.mean(draw_rules(shape, rules, 3)[at]) > 0.7)
+    return pieces.only(~on_rule | _severed(pieces, on_rule, shape))
+
+
+def _severed(pieces: Pieces, on_rule: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Mark the pen's strokes along a rule that erasing cut off a glyph, such as the foot of a 2."""
+    writing = pieces.only(~on_rule & pieces.strokes)
+    if not len(writing):
+        return np.zeros_like(on_rule)
+    size = writing.glyph_size
+    alike = (pieces.thickness > 0.5 * writing.pen) & (pieces.peak > 0.7 * ink_level(writing))
+    severed = on_rule & alike & (pieces.extent < size)
+    if severed.any():
+        near = np.zeros(shape, np.uint8)
+        near[writing.ys, writing.xs] = 1
+        severed &= (
+            pieces.mean(cv2.dilate(near, square(round(0.4 * size)))[pieces.ys, pieces.xs]) > 0
+        )
+    return severed
 
 
 def _erase(grey: np.ndarray, paper: np.ndarray, rule: Trace) -> None:

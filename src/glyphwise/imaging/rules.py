@@ -204,7 +204,7 @@ def _in_line(rules: list[Trace], size: float) -> list[Trace]:
 def _carried_on(
     rules: list[Trace], pieces: Pieces, shape: tuple[int, ...], size: float
 ) -> list[Trace]:
-    """Draw on each long rule that was lost under writing, beside a longer one, as far as ink goes."""
+    """Draw on each long rule that writing hid, beside a longer one, as far as ink goes."""
     if not rules:
         return rules
     inked = np.zeros(shape, np.uint8)

@@ -211,7 +211,7 @@ def _parted(pieces: Pieces, cells: np.ndarray) -> tuple[Pieces, np.ndarray]:
     """
     homes, share = _homes(pieces, cells)
     widths, heights = (pieces.boxes[:, 2:] - pieces.boxes[:, :2]).T / pieces.glyph_size
-    two = (share < 0.75) & ((widths > 1.25) | (heights > 1.7))
+    two = (share < 0.75) & ((widths > 1.25) | (heights > np.where(share < 0.67, 1.4, 1.7)))
     if not two.any():
         return pieces, homes
     count = cells.max() + 1
