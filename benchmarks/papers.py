@@ -19,6 +19,7 @@ RUNS = {
     "english-svm": (["nist_capitals"], slice(None)),
     "vspca": (["dhcd"], slice(-1, None)),
     "survey": (["mnist"], slice(None)),
+    "lampung-writers": (["mnist"], slice(None)),
 }
 
 if __name__ == "__main__":
@@ -27,5 +28,5 @@ if __name__ == "__main__":
     datasets = [load_dataset(data / "glyphs" / f"{name}.npz") for name in names]
     found, seconds = timed(reproduce, PAPERS[paper], datasets, Bench(), clock=time.process_time)
     assert not any(comparison.failures for comparison in found.comparisons)
-    runs = " ".join(f"{run}." for run in found.runs)
-    print(f"{runs} It took {seconds:.0f} s of CPU time.", *found.tables[shown], sep="\n\n")
+    account = ". ".join([*found.runs, f"The command takes {seconds:.0f} s of CPU time."])
+    print(account, *found.tables[shown], sep="\n\n")

@@ -10,11 +10,11 @@ from glyphwise.cli import app
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 OPENING = """# Commands
 
-Results go to standard output; notes, doubts and progress go to standard error. The exit code is 0 if
-all was done, 1 if some input failed (the rest were still done), and 2 for wrong usage.
+Results go to standard output; notes, doubts and progress go to standard error. The exit code is 0
+if all was done, 1 if some input failed (the rest were still done), and 2 for wrong usage.
 
-`OMP_NUM_THREADS` limits the cores that are used. Compiled code is kept beside the package or, if that
-is read-only, in the user's cache folder; `NUMBA_CACHE_DIR` names another place.
+`OMP_NUM_THREADS` limits the cores that are used. Compiled code is kept beside the package or, if
+that is read-only, in the user's cache folder; `NUMBA_CACHE_DIR` names another place.
 
 `scripts/write_reference.py` writes this page from what `--help` prints.
 """
