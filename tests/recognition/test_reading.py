@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from glyphwise.document import UNREADABLE
 from glyphwise.errors import InputError
+from glyphwise.inputs import find_images
 from glyphwise.recognition.glyph_recognizer import GlyphRecognizer
 from glyphwise.recognition.reading import read, stream_pages
 
@@ -76,9 +77,29 @@ def test_a_blank_page_with_a_shadow_has_no_text():
     assert document.text == ""
 
 
-@pytest.mark.parametrize("text", ["3.5", "12,50", "-7"])
-def test_a_mark_that_the_model_lacks_shows_in_the_text(digits, text):
+@pytest.mark.parametrize("text", ["3.5", "12,50", "-7", "+8", "4/10", "12:30"])
+def test_marks_are_read(digits, text):
     documents = [read(photo) for photo in photos_of([text] * 10, digits, gap=0.15)]
+
+    assert sum(document.text == text for document in documents) >= 9
+    assert all(document.doubtful or len(document.text) == len(text) for document in documents)
+
+
+@pytest.fixture(scope="module")
+def own_model(digits):
+    return GlyphRecognizer().fit(digits[0][:600], digits[1][:600])
+
+
+def test_a_model_without_a_judge_reads_a_page(digits, own_model):
+    text = random_numbers(np.random.default_rng(0), 5)
+    (photo,) = photos_of([text], (digits[0][600:], digits[1][600:]))
+
+    assert error_rate([text], [read(photo, own_model).text]) <= 0.05
+
+
+@pytest.mark.parametrize("text", ["3.5", "12,50", "-7"])
+def test_a_mark_that_the_model_lacks_shows_in_the_text(digits, own_model, text):
+    documents = [read(photo, own_model) for photo in photos_of([text] * 10, digits, gap=0.15)]
     marked = "".join(each if each.isdigit() else UNREADABLE for each in text)
 
     assert all(document.doubtful or document.text == text for document in documents)
@@ -91,8 +112,26 @@ def test_touching_digits_are_parted_or_doubted(digits):
     documents = [read(photo) for photo in photos_of(texts, digits, gap=None)]
 
     wrong = [each for each, text in zip(documents, texts, strict=True) if each.text != text]
-    assert len(wrong) <= 10
+    assert len(wrong) <= 3
     assert sum(len(each.text) == 1 and not each.doubtful for each in wrong) <= 1
+
+
+@pytest.mark.parametrize("text", ["1100", "777"])
+def test_repeated_digits_that_touch_do_not_collapse(digits, text):
+    documents = [read(photo) for photo in photos_of([text] * 10, digits, gap=None)]
+
+    assert sum(each.text == text for each in documents) >= 7
+    assert all(each.doubtful or len(each.text) == len(text) for each in documents)
+
+
+def test_ink_that_is_left_unread_lowers_the_confidence_of_its_line(digits, own_model):
+    (photo,) = photos_of(["20 35"], digits)
+    blotted = cv2.circle(photo.copy(), (photo.shape[1] // 2, 70), 4, 50, -1)
+
+    (clean,), (line,) = (read(each, own_model).pages[0].lines for each in (photo, blotted))
+
+    assert (line.text, len(line.unread)) == (clean.text, 1)
+    assert line.confidence < 0.8 < clean.confidence
 
 
 def test_broken_strokes_are_joined(digits):
@@ -136,13 +175,15 @@ def test_any_image_gives_boxes_on_the_page_and_confidences(grey):
         assert 0 <= glyph.confidence <= 1
 
 
-def test_real_photos(shared_data):
-    truths = sorted((shared_data / "photos" / "digits").glob("*.gt.txt"))
-    photos = [next(path.parent.glob(path.name.replace("gt.txt", "[jb]*"))) for path in truths]
+@pytest.mark.parametrize(
+    ("folder", "model", "most"), [("digits", "digits", 0.015), ("capitals", "latin", 0.02)]
+)
+def test_real_photos(shared_data, folder, model, most):
+    photos = find_images(shared_data / "photos" / folder)
 
-    texts = [read(photo).text for photo in photos]
+    texts = [read(photo, model).text for photo in photos]
 
-    assert error_rate([path.read_text() for path in truths], texts) < 0.04
+    assert error_rate([path.with_suffix(".gt.txt").read_text() for path in photos], texts) <= most
 
 
 # Strokes on a grid of ten by ten. A stroke of no length is a dot.

@@ -6,6 +6,8 @@ from glyphwise.layout.candidates import Hand
 from glyphwise.layout.parts import Parts
 
 LENGTH = 34
+CUT_ENDS = slice(16, 18)
+"""The columns that hold 1 where a run starts, and where it ends, at a cut."""
 
 # In glyph heights. The band of the writing is measured in strips about a glyph wide.
 _STRIP, _LOWEST_BODY, _FARTHEST = 0.75, 0.45, 1.5

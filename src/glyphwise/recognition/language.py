@@ -19,8 +19,9 @@ _CHANGES = {
     **{"Aa": -4.0, "Ca": -0.3},
 }
 _ACROSS_A_SPACE = 0.4
-_LOOK_ALIKES = frozenset("0Oo1Il")
-_WORTH_OF_THE_PAGE, _STRONGEST_LEANING = 0.6, -2.0
+# A first reading is no evidence of the kind of these, or of the case of those.
+_LOOK_ALIKES, _ONE_SHAPE = frozenset("0Oo1Il"), frozenset("cjkpsuvwxyz")
+_STRONGEST_LEANING = 3.0
 _OUTSIDE_ALPHABET, _OUTSIDE_LEXICON = -13.0, -7.0
 _CLOSING_MARKS = ".,:;!?"
 _SECONDS_A_LINE = 2.0
@@ -48,23 +49,34 @@ class Habits:
     start: Hashable = " "
 
     def __init__(self, page: Iterable[str] = ()) -> None:
-        counts = Counter(kind_of(label) for label in page if label not in _LOOK_ALIKES)
-        # Any word of lower case may open with a capital.
-        shares = {"0": counts["0"] + 2, "A": counts["A"] + counts["a"] + 2, "a": counts["a"] + 2}
-        self._leanings = {
-            kind: max(_WORTH_OF_THE_PAGE * log(share / max(shares.values())), _STRONGEST_LEANING)
-            for kind, share in shares.items()
-        }
+        labels = [label for label in page if label not in _LOOK_ALIKES]
+        kinds = Counter(map(kind_of, labels))
+        cases = Counter(kind_of(label) for label in labels if label.lower() not in _ONE_SHAPE)
+        self._digits, self._letters = _leanings(kinds["0"], kinds["A"] + kinds["a"])
+        self._capitals, self._lower_case = _leanings(cases["A"], cases["a"])
 
     def extend(self, state: str, text: str) -> tuple[str, float]:
         if text == " ":
             return state.strip() + " ", 0.0
         kind = kind_of(text)
         after, weight = _change(state, kind)
-        return after, weight + (self._leanings[kind] if kind and state[-1] == " " else 0.0)
+        if kind and state[-1] == " ":
+            weight += self._digits if kind == "0" else self._letters
+        # Any word may open with a capital, so its case shows only in the letter after.
+        if kind == "a" and (state == "C" or state[-1] == " "):
+            weight += self._lower_case
+        elif kind == "A" and state == "C":
+            weight += self._capitals
+        return after, weight
 
     def finish(self, state: str) -> float:
         return 0.0
+
+
+def _leanings(first: int, second: int) -> tuple[float, float]:
+    """Give the log-odds of two kinds against the commoner one, from their counts."""
+    odds = min(max(log((first + 1) / (second + 1)), -_STRONGEST_LEANING), _STRONGEST_LEANING)
+    return min(odds, 0), min(-odds, 0)
 
 
 @cache

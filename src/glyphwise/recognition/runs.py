@@ -47,6 +47,11 @@ class Runs:
         found = find_candidates(self.parts, np.where(closed[1:-1], -inf, self.odds), self.hand)
         return [candidate for candidate in found if candidate[:2] not in seen]
 
+    def anchors(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Give the part that holds the middle of each run's ink."""
+        area = np.append(0, np.cumsum(self.parts.pieces.area))
+        return area.searchsorted((area[starts] + area[ends]) / 2) - 1
+
     def lattice(
         self, values: Sequence[float], options: Callable[[int, Candidate], Iterator[Option]]
     ) -> Lattice:
@@ -60,11 +65,10 @@ class Runs:
         for start, end, value in reversed(spans):
             onward[start] = max(onward[start], onward[end] + value)
 
-        area, arcs = np.append(0, np.cumsum(self.parts.pieces.area)), []
-        for number, (start, end, value) in zip(order, spans, strict=True):
+        anchors, arcs = self.anchors(*np.array([span[:2] for span in spans]).T).tolist(), []
+        for number, (start, end, value), anchor in zip(order, spans, anchors, strict=True):
             if value >= (least := to[-1] - _BEAM - to[start] - onward[end]):
                 box = self.ink.box(range(start, end))
-                anchor = int(area.searchsorted((area[start] + area[end]) / 2)) - 1
                 arcs += [
                     Arc(start, end, label, odds, box, anchor, trust)
                     for label, odds, trust in options(number, candidates[number])

@@ -1,0 +1,128 @@
+"""Pool two opinions of a run of ink: the judge's, and the model's of its shape alone.
+
+The says are rounded from a maximum-likelihood fit to lines composed from training glyphs.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphwise.classifiers.scores import BLOCK
+from glyphwise.imaging.tiles import ink_tiles
+from glyphwise.layout.placement import CUT_ENDS
+from glyphwise.parallel import map_blocks
+from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.judge import MISCUT, SCRIBBLE, SPECK, Judge
+
+GLYPH, TRUST, DUST = -3, -2, -1
+"""A row holds the log-weight of each label, and then the probabilities that the run is one whole
+glyph, that the model knows that glyph, and that it is a speck."""
+
+# The judge saw far more of each digit than of each letter. These weigh a letter that the model
+# has, and one that it lacks: who chose a model of digits expects few letters.
+_OWN_LETTER, _FOREIGN_LETTER = 3.0, 0.15
+# Two digits that touch are far commoner than a letter that looks like them.
+_FOREIGN_AS_A_DIVISION = 0.1
+# No ink tells these letters from the digits, so to a model without them they are the digits.
+_TWINS = {"O": "0", "o": "0", "I": "1", "l": "1"}
+# The judge tells these apart by the habits of each data set. It must leave room for context.
+_ALIKE, _SHARE_OF_ALIKE = ("0O", "1Il"), 0.2
+_SLASH = 0.6
+_WORTH_OF_KIND, _FOR_A_MARK, _FOR_A_CUT_MARK = 1.35, 1.0, -1.25
+_WORTH_A_LABEL, _TINY = 1e-3, 1e-30
+
+
+class _Says(NamedTuple):
+    """The weights of the judge's odds, the model's odds for whole and cut ink, and its score."""
+
+    judge: float
+    whole: float
+    cut: float
+    score: float
+
+
+# A model saw thousands of each digit but few of each letter, and no ink that was cut.
+_OF_DIGITS, _OF_LETTERS = _Says(0.85, 0.5, 0.0, 2.3), _Says(0.85, 0.0, 0.0, 1.1)
+_OF_LESSONS = _Says(0.4, 0.8, 0.5, 1.5)
+
+
+class Panel:
+    """Gives a row for each crop, given the crops and their rows of `describe_placement`."""
+
+    def __init__(self, model: GlyphModel, judge: Judge) -> None:
+        self.model, self.judge = model, judge
+        self.shared = np.isin(model.labels, judge.labels)
+        self.columns = [judge.labels.index(each) for each in np.array(model.labels)[self.shared]]
+        self.marks = ~np.char.isalnum(judge.labels)[self.columns]
+        self.priors = _priors(judge.labels, model.labels)
+        lettered = any(map(str.isalpha, model.labels))
+        self.says = _OF_LESSONS if judge.inherited else _OF_LETTERS if lettered else _OF_DIGITS
+
+    def __call__(self, crops: list[np.ndarray], places: np.ndarray) -> np.ndarray:
+        blocks = map_blocks(lambda at: self._rows(crops[at], places[at]), len(crops), BLOCK)
+        return np.concatenate(blocks)
+
+    def _rows(self, crops: list[np.ndarray], places: np.ndarray) -> np.ndarray:
+        model = self.model
+        shapes = model.describer(ink_tiles(crops, is_ink=True))
+        verdicts = self.judge(shapes, places) @ self.priors + _TINY
+        known, letters = verdicts[:, self.columns].sum(1), verdicts[:, :SCRIBBLE].sum(1)
+        glyph = known + _FOREIGN_AS_A_DIVISION * (letters - known) + verdicts[:, SCRIBBLE]
+        total = glyph + verdicts[:, SPECK] + verdicts[:, MISCUT]
+        rows = np.zeros((len(crops), len(model.labels) + 3))
+        rows[:, GLYPH], rows[:, DUST] = glyph / total, verdicts[:, SPECK] / total
+        rows[:, TRUST] = known / (letters + verdicts[:, SCRIBBLE])
+
+        asked = np.flatnonzero(self.judge.inherited | (rows[:, GLYPH] > _WORTH_A_LABEL))
+        scores = np.full((len(crops), len(model.labels)), model.calibration.runner_up)
+        scores[asked] = model.scorer(shapes[asked])
+        judged, cuts = verdicts[:, self.columns] / known[:, None], places[:, CUT_ENDS].sum(axis=1)
+        rows[:, :GLYPH][:, self.shared] = self._pooled(judged, scores, cuts[:, None])
+        if self.judge.inherited:
+            self._add_lessons(rows, scores)
+        return rows
+
+    def _pooled(self, judged: np.ndarray, scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+        """Weigh the shared labels. The model has no say in marks, which their place tells."""
+        says, calibration, glyphs = self.says, self.model.calibration, ~self.marks
+        weights = _WORTH_OF_KIND * np.log(judged) + _FOR_A_MARK + _FOR_A_CUT_MARK * cuts
+        scores = scores[:, self.shared][:, glyphs]
+        kind = judged[:, glyphs].sum(axis=1, keepdims=True)
+        weights[:, glyphs] = (
+            _WORTH_OF_KIND * np.log(kind)
+            + says.judge * np.log(judged[:, glyphs] / kind)
+            + np.where(cuts, says.cut, says.whole) * calibration.log_probabilities(scores)
+            + says.score * self._heights(scores)
+        )
+        return weights
+
+    def _heights(self, scores: np.ndarray) -> np.ndarray:
+        """Put scores on a scale where the usual runner-up has 0 and the usual winner 1."""
+        low, high = self.model.calibration.runner_up, self.model.calibration.winner
+        return np.clip((scores - low) / (high - low), -0.5, 1.5)
+
+    def _add_lessons(self, rows: np.ndarray, scores: np.ndarray) -> None:
+        """Let the model speak for the labels and forms that the judge never saw."""
+        calibration = self.model.calibration
+        logs = calibration.log_probabilities(scores) + calibration.log_known(scores)[:, None]
+        new = np.exp(logs[:, ~self.shared]).sum(axis=1)
+        old = rows[:, :GLYPH] + np.log(np.maximum(1 - new, _TINY))[:, None]
+        rows[:, :GLYPH] = np.where(self.shared, old, logs + self.says.score * self._heights(scores))
+        rows[:, GLYPH] = np.maximum(rows[:, GLYPH], np.minimum(new, 1) ** 8)
+        rows[:, TRUST] = np.maximum(rows[:, TRUST], np.maximum(new, np.exp(50 * logs.max(axis=1))))
+
+
+def _priors(judged: tuple[str, ...], own: tuple[str, ...]) -> np.ndarray:
+    """Give the matrix that turns the judge's verdicts into those for a model of `own` labels."""
+    letters = np.where(np.isin(judged, own), _OWN_LETTER, _FOREIGN_LETTER)
+    weights = np.where(np.char.isalpha(judged), letters, np.where(np.equal(judged, "/"), _SLASH, 1))
+    priors, place = np.diag([*weights, 1, 1, 1]), {label: at for at, label in enumerate(judged)}
+    for group in _ALIKE:
+        places = [place[label] for label in group if label in place and label in own]
+        shares = np.maximum(np.eye(len(places)), _SHARE_OF_ALIKE)
+        priors[np.ix_(places, places)] = weights[places, None] * shares
+    for letter, digit in _TWINS.items():
+        if letter not in own and letter in place and digit in place:
+            row = priors[place[letter]]
+            row[:], row[place[digit]] = 0, _FOREIGN_LETTER
+    return priors
