@@ -269,6 +269,11 @@ def test_enrol_writers_and_identify_one(page, digits, as_file):
     expect(page.locator(".ranking bdi")).to_have_text(["<b>", "सीता", "none of these"])
     snap(page, "writers")
 
+    page.get_by_label("Writer of <b>2.png").fill("राम")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("3 writers, 4 pages, to enrol")).to_be_visible()
+    expect(page.get_by_role("button", name="Choose a page", exact=True)).to_be_disabled()
+
 
 def test_work_can_be_cancelled_and_faults_are_shown(page, bench, server, page_of):
     def endless():

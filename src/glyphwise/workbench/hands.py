@@ -1,5 +1,7 @@
 """Enrol the writers that a project's pages are marked with, and identify an unknown hand."""
 
+import json
+import sqlite3
 from collections.abc import Iterable
 from typing import Any
 
@@ -19,7 +21,7 @@ def enrol(project: Project) -> str:
     """Learn every marked page's hand afresh, and save the model."""
     from glyphwise.writers.identifier import WriterIdentifier
 
-    pages = project.rows("SELECT * FROM pages JOIN files ON digest = file WHERE writer IS NOT NULL")
+    pages = _marked(project)
     names = [page["writer"] for page in pages]
     if len(set(names)) < 2:
         raise InputError("mark the pages of at least two writers first")
@@ -30,17 +32,35 @@ def enrol(project: Project) -> str:
             images.append(grey_page(project, page))
             advance(1)
     WriterIdentifier().fit(images, names).save(project.model_file(WRITER_MODEL))
+    project.set("enrolled", _roll(pages))
     return f"Enrolled {len(set(names)):,} writers from {len(pages):,} pages"
+
+
+def is_enrolled(project: Project) -> bool:
+    """Whether the saved model knows just the pages and names that are marked now."""
+    is_saved = project.model_file(WRITER_MODEL).exists()
+    return is_saved and project.setting("enrolled") == _roll(_marked(project))
 
 
 def identify(project: Project, pages: Iterable[np.ndarray]) -> dict[str, Any]:
     """Rank the enrolled writers for some pages by one hand."""
     from glyphwise.writers.identifier import WriterIdentifier
 
-    if not (path := project.model_file(WRITER_MODEL)).exists():
-        raise InputError("enrol some writers first")
+    if not is_enrolled(project):
+        raise InputError("enrol the marked pages first")
     images, held = [], 0
     for page in pages:
         check_fits("the file", held := held + page.size)
         images.append(page)
-    return WriterIdentifier.load(path).identify(images).to_dict(_CANDIDATES)
+    writers = WriterIdentifier.load(project.model_file(WRITER_MODEL))
+    return writers.identify(images).to_dict(_CANDIDATES)
+
+
+def _marked(project: Project) -> list[sqlite3.Row]:
+    return project.rows(
+        "SELECT * FROM pages JOIN files ON digest = file WHERE writer IS NOT NULL ORDER BY id"
+    )
+
+
+def _roll(pages: list[sqlite3.Row]) -> str:
+    return json.dumps([(page["id"], page["writer"]) for page in pages])

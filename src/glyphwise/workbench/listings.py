@@ -13,7 +13,8 @@ from glyphwise.datasets.projects.samples import main_kind
 from glyphwise.document import DOUBT_BELOW, UNREADABLE
 from glyphwise.errors import InputError
 from glyphwise.exports import FORMATS
-from glyphwise.workbench.models import AUTOMATIC, WRITER_MODEL, list_models
+from glyphwise.workbench.hands import is_enrolled
+from glyphwise.workbench.models import AUTOMATIC, list_models
 from glyphwise.workbench.pages import find_page
 from glyphwise.workbench.teaching import last_edit_of
 
@@ -57,7 +58,7 @@ def overview(project: Project) -> Listing:
         "transcripts": project.value("SELECT count(transcript) FROM lines"),
         "kind": main_kind(project),
         "line_estimate": project.setting("line_estimate"),
-        "enrolled": project.model_file(WRITER_MODEL).exists(),
+        "enrolled": is_enrolled(project),
         "undo": project.value("SELECT description FROM edits ORDER BY id DESC"),
     }
 

@@ -29,7 +29,7 @@ export function groupList() {
     reconcile(list, groups, keyOf, (group) => groupCard(group, () => latest++));
     hint.hidden = !groups.length;
     fill(none, !groups.length && (currentJob() || ungrouped
-      ? empty(currentJob() ? "Finding and grouping the glyphs…" : "These glyphs are not grouped yet")
+      ? empty(currentJob() ? `${currentJob().title}…` : "These glyphs are not grouped yet")
       : empty("No glyph waits for a name", h("p", {}, "Retrain, and download the model or read more pages with it."))));
     fill(foot,
       after !== null && button("First groups", () => goTo(null)),

@@ -46,9 +46,9 @@ function lineRow(onFocus) {
 
   async function save() {
     const typed = text.value;
-    if (!typed.trim() || saving) return;
-    saving = true;
-    const { labelled, glyphs } = await edit(`lines/${id}`, { text: typed }).finally(() => (saving = false));
+    if (!typed.trim() || saving === typed) return;
+    saving = typed;
+    const { labelled, glyphs } = await edit(`lines/${id}`, { text: typed }).finally(() => (saving = null));
     text.defaultValue = typed;
     tell(labelled === glyphs ? "Saved" : `Saved as a transcript, which labels ${labelled} of ${glyphs} boxes`);
   }

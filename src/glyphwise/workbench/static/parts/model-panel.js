@@ -23,6 +23,7 @@ export function modelPanel() {
     const others = project.models.filter(({ key }) => !key.startsWith("project"));
     fill(standing, estimate());
     train.disabled = !project.labelled;
+    train.classList.toggle("primary", project.kind === "glyphs");
     save.disabled = !has("project");
     setOptions(base, [["automatic", "automatic"], ["nothing", "nothing"],
       ...others.map(({ key, title }) => [key, title])], project.base);
@@ -78,9 +79,10 @@ function estimate() {
         scores.length > 1 && h("span", { class: "quiet" }, `${move < 0 ? "−" : "+"}${Math.abs(move).toFixed(1)}`),
         scores.length > 1 && trend(scores)),
       quiet(`right on named glyphs that were held out (${percent(last.low)} to ${percent(last.high)}). ` +
-        "It says nothing of shapes that have no name yet."),
+        "Shapes with no name yet are not tested."),
     ]),
-    guessed > 0 && h("p", {}, `${count(guessed - sure, "doubtful glyph")} to review.`),
+    guessed > 0 && h("p", {}, guessed === sure ? "Nothing is doubtful."
+      : h("a", { href: "#review" }, `${count(guessed - sure, "doubtful glyph")} to check`)),
     last.base && quiet(`Builds on ${project.models.find(({ key }) => key === last.base)?.title}.`),
     untrained && h("p", { class: "attention" }, "There are edits that it has not learnt."),
   ];

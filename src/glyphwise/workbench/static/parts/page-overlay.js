@@ -66,6 +66,7 @@ export function pageOverlay() {
     const size = Math.min(0.5 * heights.sort((a, b) => a - b)[heights.length >> 1], page.width / 32);
     const marks = glyphs.map((glyph) => mark(page, glyph, size));
     frame = page;
+    sheet.style.setProperty("--widest", `${2 * (page.rotation % 180 ? page.height : page.width)}px`);
     chosen.clear();
     showChosen();
     fill(sheet, picture(page, upright(page, [0, 0, page.width, page.height]),

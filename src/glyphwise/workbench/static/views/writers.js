@@ -42,8 +42,8 @@ export function writersView() {
   function update() {
     const marked = project.pages.filter(({ writer }) => writer), writers = new Set(marked.map(({ writer }) => writer));
     tally.textContent = writers.size < 2 ? "Enrolling takes two writers or more."
-      : `${count(writers.size, "writer")}, ${count(marked.length, "page")}`;
-    enrol.disabled = writers.size < 2;
+      : `${count(writers.size, "writer")}, ${count(marked.length, "page")}, ${project.enrolled ? "enrolled" : "to enrol"}`;
+    enrol.disabled = writers.size < 2 || project.enrolled;
     save.disabled = unknown.querySelector("button").disabled = !project.enrolled;
     table.hidden = !project.pages.length;
     reconcile(rows, project.pages, ({ id }) => id, pageRow);
