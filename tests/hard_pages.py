@@ -116,6 +116,15 @@ def _skipping(page, rng):
     return np.where(gaps > np.quantile(gaps, 0.85), 255, page).astype(np.uint8)
 
 
+def _on_wood(page, rng):
+    """Lay the sheet on a desk that is nearly as bright, with a grain as fine as the pen."""
+    height, width = (side + 300 for side in page.shape)
+    grain = cv2.GaussianBlur(rng.standard_normal((height, width)), (0, 0), 14, sigmaY=1.5)
+    desk = np.clip(190 + 30 * grain / grain.std(), 0, 255).astype(np.uint8)
+    desk[150:-150, 150:-150] = page
+    return desk
+
+
 def _blank(samples, rng, *, change=None, **camera):
     page = np.full((rng.integers(500, 900), rng.integers(500, 900)), 255, np.uint8)
     return _shot(change(page, rng) if change else page, rng, **camera)
@@ -171,6 +180,7 @@ TEXTS = {
     "skipping pen": partial(_text, change=_skipping),
     "glare": partial(_glaring, _text),
     "shadow of a hand": partial(_text, change=_hand_shadow),
+    "wooden desk": partial(_text, change=_on_wood),
     "perspective": partial(_slanted, _text),
     "sideways or upside down": partial(_turned, _text),
 }
@@ -178,6 +188,7 @@ BLANKS = {
     "hard shadow": partial(_blank, shadow=0.6, jpeg=60),
     "shadow and desk": partial(_blank, shadow=0.5, desk=60),
     "shadow of a hand": partial(_blank, change=_hand_shadow),
+    "wooden desk": partial(_blank, change=_on_wood),
     "ruled paper": partial(_blank, change=partial(_ruled, pitch=50, grey=110), shadow=0.4),
     "squared paper": partial(
         _blank, change=partial(_ruled, pitch=30, squared=True, grey=150, width=1), shadow=0.4

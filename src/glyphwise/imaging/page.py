@@ -20,6 +20,7 @@ from glyphwise.imaging.pieces import Pieces
 from glyphwise.imaging.rules import find_rules
 from glyphwise.imaging.shade import find_shade, shaded_paper
 from glyphwise.imaging.sheet import find_desk, on_sheet
+from glyphwise.imaging.texture import without_texture
 from glyphwise.imaging.tracing import Trace
 from glyphwise.parallel import kernel
 
@@ -156,13 +157,14 @@ def _find_pieces(
         # Light ink adds to its ground and takes no share of it, so keep all of the ground bright.
         grey = cv2.convertScaleAbs(grey, alpha=-0.7, beta=255)
     pieces, paper = _dark_pieces(grey, window, cropped=False)
-    pieces = on_sheet(pieces, paper)
+    pieces = on_sheet(without_texture(pieces, grey, paper), paper)
     rules = find_rules(grey, pieces, find_desk(paper)) if ruled else []
     # Lines that the ink never included, such as creases, are not worth a second search.
     if rules and draw_rules(grey.shape, rules, 0)[pieces.ys, pieces.xs].any():
         grey = erase_rules(grey, paper, rules)
         pieces, paper = _dark_pieces(grey, window, cropped=False)
-        pieces = without_remains(on_sheet(pieces, paper), rules, grey.shape)
+        pieces = on_sheet(without_texture(pieces, grey, paper), paper)
+        pieces = without_remains(pieces, rules, grey.shape)
     pieces = despeckle(without_stray_light(without_edges(pieces, paper), grey))
     if rules:
         return pieces, rules
