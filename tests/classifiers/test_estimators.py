@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 from digit_rows import digit_rows
+from scipy.cluster.vq import kmeans2
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
 from glyphwise import classifiers
 from glyphwise.classifiers import KNN, RBFNetwork, RBFNetworkRegressor
+from glyphwise.classifiers.rbf_network import lloyd
 
 
 @pytest.mark.parametrize("name", sorted(set(classifiers.__all__) - {"CLASSIFIERS"}))
@@ -46,3 +48,12 @@ def test_an_rbf_network_follows_a_sine():
     network = RBFNetworkRegressor().fit(rows[::2], np.sin(rows[::2, 0]))
 
     assert network.score(rows[1::2], np.sin(rows[1::2, 0])) > 0.99
+
+
+def test_the_networks_centres_are_those_of_scipys_k_means():
+    rows = np.random.default_rng(0).normal(size=(300, 5)).astype(np.float32)
+
+    (centres, nearest), expected = lloyd(rows, rows[:4]), kmeans2(rows, rows[:4], minit="matrix")
+
+    np.testing.assert_allclose(centres, expected[0], atol=1e-5)
+    np.testing.assert_array_equal(nearest, expected[1])

@@ -39,7 +39,7 @@ def quietly() -> Iterator[None]:
     """
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        warnings.filterwarnings("ignore", "The number of unique classes|One of the clusters")
+        warnings.filterwarnings("ignore", "The number of unique classes")
         yield
 
 

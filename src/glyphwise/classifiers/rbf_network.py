@@ -4,9 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.cluster.vq import kmeans2
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.cluster import kmeans_plusplus
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -16,6 +14,8 @@ from glyphwise.classifiers.conversion import to_predictor
 from glyphwise.classifiers.options import check_count, check_number
 from glyphwise.classifiers.predictors import Activation, Chain, Predictor, Rescale
 from glyphwise.classifiers.predictors.linear import affine
+
+_STEPS = 10
 
 
 class RBFNetwork(PredictorClassifier):
@@ -96,11 +96,7 @@ def _hidden_layer(
     found, squares = [], 0.0
     for group in range(groups.max() + 1):
         members = rows[groups == group]
-        starts, _ = kmeans_plusplus(
-            members, min(network.centres, len(members)), random_state=random
-        )
-        # scikit-learn's KMeans sums in an order that depends on its threads.
-        centres, nearest = kmeans2(members, np.unique(starts, axis=0), minit="matrix")
+        centres, nearest = _k_means(members, network.centres, random)
         squares += float(np.square(members - centres[nearest]).sum())
         found.append(centres)
     centres = np.concatenate(found)
@@ -111,6 +107,36 @@ def _hidden_layer(
     exponents /= network.width**2 * spread
     gaussians = Chain((affine(exponents[:-1], exponents[-1]), Activation("softmax", len(centres))))
     return Chain((standardise, gaussians, _standardiser(apply(gaussians, rows))))
+
+
+def _k_means(
+    rows: np.ndarray, count: int, random: np.random.RandomState
+) -> tuple[np.ndarray, np.ndarray]:
+    """Give up to `count` centres from k-means++ starts, and each row's nearest.
+
+    An ensemble calls this thousands of times on a few rows, where the libraries' checks would
+    take most of the time.
+    """
+    starts, odds = [], np.ones(len(rows))
+    while len(starts) < count and odds.any():
+        starts.append(rows[random.choice(len(rows), p=odds / odds.sum())])
+        squares = np.square(rows - starts[-1]).sum(axis=1, dtype=float)
+        odds = np.minimum(odds, squares) if len(starts) > 1 else squares
+    return lloyd(rows, np.array(starts))
+
+
+def lloyd(rows: np.ndarray, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Move each centre to the mean of its rows, until no row changes its centre."""
+    nearest = np.full(len(rows), -1)
+    for _ in range(_STEPS):
+        before = nearest
+        nearest = (rows @ centres.T - 0.5 * np.square(centres).sum(axis=1)).argmax(axis=1)
+        if np.array_equal(before, nearest):
+            break
+        belongs = (nearest == np.arange(len(centres))[:, None]).astype(rows.dtype)
+        sizes = belongs.sum(axis=1, keepdims=True)
+        centres = np.where(sizes, belongs @ rows / np.maximum(sizes, 1), centres)
+    return centres, nearest
 
 
 def _standardiser(rows: np.ndarray) -> Rescale:
