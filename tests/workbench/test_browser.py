@@ -199,6 +199,14 @@ def test_teach_by_merging_splitting_and_typing(page, visitor, page_of):
     expect(boxes).to_have_count(11)
     page.keyboard.press("Escape")
 
+    first, last = (boxes.nth(place).bounding_box() for place in (9, 10))
+    page.mouse.move(first["x"] - 4, first["y"] - 8)
+    page.mouse.down()
+    page.mouse.move(last["x"] + last["width"] + 4, last["y"] + last["height"] + 8, steps=3)
+    page.mouse.up()
+    expect(boxes).to_have_count(10)
+    click(page, "Close")
+
     line(page, 1).click()
     enter(page, "२०४७ ३६")
     enter(page, "<b> is longer than its boxes")

@@ -88,6 +88,43 @@ def test_splitting_a_merged_box_gives_its_glyphs_back(visitor, written, as_file,
     assert visitor.ids()[2:4] == [glyph["id"] for glyph in after]
 
 
+def forget(visitor, glyphs):
+    """Make it as if the reader had left some glyphs unread, and give the box around each."""
+    boxes = [visitor.get(f"glyphs/{glyph}")["box"] for glyph in glyphs]
+    for glyph in glyphs:
+        visitor.project.run("DELETE FROM glyphs WHERE id = ?", glyph)
+    visitor.project.update("pages", 1, unread=json.dumps(boxes))
+    return boxes
+
+
+@pytest.mark.parametrize("turns", [0, 1])
+def test_missed_ink_joins_its_line_or_starts_one(visitor, written, as_file, turns):
+    visitor.upload(as_file(np.rot90(written(TEXT), turns).copy()), model="digits")
+    boxes = forget(visitor, [visitor.ids()[4], *visitor.ids(1)])
+    assert visitor.texts() == ["20476", "4263 50"]
+
+    for box, label in zip(boxes, "390573", strict=True):
+        visitor.post("name", glyphs=visitor.post("pages/1/box", box=box), label=label)
+
+    assert (visitor.texts(), visitor.get("pages/1")["unread"]) == (TEXT.splitlines(), [])
+    for _ in range(2):
+        visitor.post("undo")
+    assert (visitor.texts()[1], visitor.get("pages/1")["unread"]) == ("905 7", boxes[-1:])
+
+
+def test_a_missed_cell_can_be_boxed_and_typed(visitor, table, as_file):
+    visitor.upload(as_file(table), model="digits")
+    box = visitor.lines()[3]["box"]
+    forget(visitor, visitor.ids(3))
+
+    visitor.post("pages/1/box", box=box)
+    visitor.post(f"lines/{visitor.lines()[3]['id']}", text="95")
+
+    assert b"95,73,42" in visitor.download("export", format="csv")
+    with pytest.raises(ValueError, match="no ink in that box"):
+        visitor.post("pages/1/box", box=[0, 0, 30, 30])
+
+
 def test_an_edit_with_a_stale_box_changes_nothing(read):
     first, second, third = read.ids()[:3]
     read.post("merge", glyphs=[first, second])

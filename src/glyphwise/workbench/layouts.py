@@ -10,7 +10,7 @@ from math import isnan, prod
 import numpy as np
 
 from glyphwise.datasets.projects.crops import as_png
-from glyphwise.datasets.projects.lines import along, box_of, lines_of
+from glyphwise.datasets.projects.lines import along, box_of, lines_of, shares, still_unread
 from glyphwise.datasets.projects.project import Project
 from glyphwise.document import Box, Cell, Glyph, Line, Page, Table
 from glyphwise.imaging.page import Ink
@@ -54,7 +54,7 @@ def store_layout(project: Project, page_id: int, layout: Layout) -> None:
     displaces = np.array([row["state"] != "replaced" for row in kept], bool)
 
     def unclaimed(boxes: Sequence[Box]) -> list[Box]:
-        return [box for box in boxes if not (_shares(box, kept_boxes)[displaces] > 0.5).any()]
+        return [box for box in boxes if not (shares(box, kept_boxes)[displaces] > 0.5).any()]
 
     lines, homes, best = list(_lines_with_cells(page)), {}, np.zeros(len(kept))
     for position, (line, cell) in enumerate(lines):
@@ -65,10 +65,10 @@ def store_layout(project: Project, page_id: int, layout: Layout) -> None:
             completeness=_completeness(line),
         )
         for glyph, spaced in _with_spaces(line, page.rotation):
-            shares = _shares(glyph.box, kept_boxes)
-            homes |= dict.fromkeys(np.flatnonzero(shares > best).tolist(), line_id)
-            best = np.maximum(best, shares)
-            if not (shares[displaces] > 0.5).any():
+            overlaps = shares(glyph.box, kept_boxes)
+            homes |= dict.fromkeys(np.flatnonzero(overlaps > best).tolist(), line_id)
+            best = np.maximum(best, overlaps)
+            if not (overlaps[displaces] > 0.5).any():
                 _put_glyph(project, earlier.pop(glyph.box, None), line_id, glyph, spaced, layout)
     project.run(
         "DELETE FROM glyphs WHERE NOT touched AND line IN (SELECT id FROM lines "
@@ -95,13 +95,13 @@ def store_layout(project: Project, page_id: int, layout: Layout) -> None:
 
 def as_page(project: Project, page: sqlite3.Row) -> Page:
     """Give a stored page with all of its corrections, for export."""
-    by_cell = defaultdict(list)
-    for line in lines_of(project, page):
+    by_cell, written = defaultdict(list), lines_of(project, page)
+    for line in written:
         by_cell[line.row["cell"]].append(line.as_line())
     lines, tables, count = by_cell[None], [], 0
     for stored in json.loads(page["tables"]):
         cells = tuple(
-            Cell(row, column, Box(*box), tuple(by_cell[number]), _boxes(unread))
+            Cell(row, column, Box(*box), tuple(by_cell[number]), still_unread(unread, written))
             for number, (row, column, box, unread) in enumerate(stored, count)
         )
         count += len(cells)
@@ -109,12 +109,8 @@ def as_page(project: Project, page: sqlite3.Row) -> Page:
         lines = with_rows(lines, tables[-1])
     return Page(
         *(tuple(lines), page["width"], page["height"], page["number"]),
-        *(_boxes(json.loads(page["unread"])), tuple(tables), page["rotation"]),
+        *(still_unread(json.loads(page["unread"]), written), tuple(tables), page["rotation"]),
     )
-
-
-def _boxes(stored: list[list[int]]) -> tuple[Box, ...]:
-    return tuple(Box(*box) for box in stored)
 
 
 def _cells(page: Page) -> list[Cell]:
@@ -160,14 +156,6 @@ def _put_glyph(
     else:
         project.update("glyphs", glyph_id, **columns)
     project.run("INSERT OR REPLACE INTO crops VALUES (?, ?)", glyph_id, layout.pictures[glyph.box])
-
-
-def _shares(box: Box, others: np.ndarray) -> np.ndarray:
-    """Give the share of the smaller box that lies in the larger, for each of `others`."""
-    sides = np.minimum(others[:, 2:], box[2:]) - np.maximum(others[:, :2], box[:2])
-    areas = (others[:, 2:] - others[:, :2]).prod(axis=1)
-    own = (box.x1 - box.x0) * (box.y1 - box.y0)
-    return np.maximum(sides, 0).prod(axis=1) / np.maximum(np.minimum(areas, own), 1)
 
 
 def _settle_old_line(

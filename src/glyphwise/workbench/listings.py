@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any
 
 from glyphwise.datasets.projects.crops import as_png, from_png, turned
-from glyphwise.datasets.projects.lines import box_of, lines_of
+from glyphwise.datasets.projects.lines import box_of, lines_of, still_unread
 from glyphwise.datasets.projects.project import Project
 from glyphwise.datasets.projects.samples import main_kind
 from glyphwise.document import DOUBT_BELOW, UNREADABLE
@@ -81,7 +81,8 @@ def page_listing(project: Project, page_id: int) -> Listing:
         }
         for line, read in stored
     ]
-    unread = json.loads(page["unread"]) + [box for _, read in stored for box in read.unread]
+    unread = still_unread(json.loads(page["unread"]), (line for line, _ in stored))
+    unread += tuple(box for _, read in stored for box in read.unread)
     return {**_frame(page), "reader": page["reader"], "lines": lines, "unread": unread}
 
 

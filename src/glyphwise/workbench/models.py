@@ -14,7 +14,7 @@ AUTOMATIC, NOTHING = "automatic", "nothing"
 
 def list_models(project: Project) -> dict[str, str]:
     """Give the title of each model by its key, the project's own first."""
-    own = {GLYPH_MODEL: "This project", LINE_MODEL: "This project (line reader)"}
+    own = {GLYPH_MODEL: "this project", LINE_MODEL: "this project's line reader"}
     return {
         **{key: title for key, title in own.items() if project.model_file(key).exists()},
         **{name: name for name in sorted(bundled_names(), key=lambda name: name != "digits")},

@@ -3,9 +3,12 @@
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from math import prod
 
+import numpy as np
 import regex
 
 from glyphwise.datasets.projects.project import Project
@@ -25,10 +28,14 @@ class StoredLine:
         return Box.around(map(box_of, self.glyphs))
 
     @property
+    def unread(self) -> tuple[Box, ...]:
+        return still_unread(json.loads(self.row["unread"]), [self])
+
+    @property
     def is_settled(self) -> bool:
         """Whether a person has given all of its text."""
         named = all(glyph["label"] for glyph in self.glyphs)
-        return bool(self.row["transcript"]) or (named and self.row["unread"] == "[]")
+        return bool(self.row["transcript"]) or (named and not self.unread)
 
     def as_line(self) -> Line:
         if self.row["transcript"]:
@@ -43,7 +50,7 @@ class StoredLine:
         return Line(
             in_reading_order([Word(tuple(word)) for word in words]),
             1.0 if self.is_settled else sure * self.row["completeness"],
-            tuple(Box(*box) for box in json.loads(self.row["unread"])),
+            self.unread,
         )
 
 
@@ -75,8 +82,32 @@ def text_of(glyph: sqlite3.Row) -> str:
 
 def along(box: Box, rotation: int) -> int:
     """Say how far to the right a box is, once its page is turned upright."""
-    across, down = box.x0 + box.x1, box.y0 + box.y1
-    return {0: across, 90: -down, 180: -across, 270: down}[rotation]
+    turned = upright(box, rotation)
+    return turned.x0 + turned.x1
+
+
+def upright(box: Box, rotation: int) -> Box:
+    """Turn a box as its page is turned, about the origin."""
+    for _ in range(rotation // 90):
+        box = Box(-box.y1, box.x0, -box.y0, box.x1)
+    return box
+
+
+def shares(box: Box, others: np.ndarray) -> np.ndarray:
+    """Give the share of the smaller box that lies in the larger, for each of `others`."""
+    sides = np.minimum(others[:, 2:], box[2:]) - np.maximum(others[:, :2], box[:2])
+    areas = (others[:, 2:] - others[:, :2]).prod(axis=1)
+    own = (box.x1 - box.x0) * (box.y1 - box.y0)
+    return np.maximum(sides, 0).prod(axis=1) / np.maximum(np.minimum(areas, own), 1)
+
+
+def still_unread(boxes: Sequence[Sequence[int]], lines: Iterable[StoredLine]) -> tuple[Box, ...]:
+    """Leave out the unread ink that a person has since put a box around."""
+    if not boxes:
+        return ()
+    edited = [box_of(glyph) for line in lines for glyph in line.glyphs if glyph["touched"]]
+    others = np.array(edited).reshape(-1, 4)
+    return tuple(box for box in starmap(Box, boxes) if not (shares(box, others) > 0.5).any())
 
 
 def _spread(transcript: str, box: Box) -> tuple[Word, ...]:

@@ -33,8 +33,7 @@ STEPS = (
         cell INTEGER,                         -- Counted through all of the page's tables.
         unread TEXT NOT NULL DEFAULT '[]',
         completeness REAL NOT NULL DEFAULT 1, -- The probability that no glyph is missing.
-        transcript TEXT,                      -- A person's, if it does not fit the glyphs.
-        touched INTEGER NOT NULL DEFAULT 0
+        transcript TEXT                       -- A person's, if it does not fit the glyphs.
     );
     CREATE INDEX lines_by_page ON lines (page);
 

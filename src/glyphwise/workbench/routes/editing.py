@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
-from glyphwise.workbench import edits, pages
+from glyphwise.document import Box
+from glyphwise.workbench import boxing, edits, history, pages
 from glyphwise.workbench.bench import TheBench
 from glyphwise.workbench.routes import Id
 
@@ -39,12 +40,19 @@ def discard(bench: TheBench, glyphs: Glyphs, strays: Strays) -> None:
 def split(
     bench: TheBench, glyph: Id, at: Annotated[float | None, Body(embed=True, ge=0, le=1)] = None
 ) -> list[int]:
-    return edits.split(bench.project, glyph, at)
+    return boxing.split(bench.project, glyph, at)
 
 
 @router.post("/merge")
 def merge(bench: TheBench, glyphs: Glyphs) -> list[int]:
-    return edits.merge(bench.project, glyphs)
+    return boxing.merge(bench.project, glyphs)
+
+
+@router.post("/pages/{page}/box")
+def add_box(
+    bench: TheBench, page: Id, box: Annotated[tuple[Id, Id, Id, Id], Body(embed=True)]
+) -> list[int]:
+    return boxing.add_box(bench.project, page, Box(*box))
 
 
 @router.post("/lines/{line}")
@@ -55,7 +63,7 @@ def transcribe(bench: TheBench, line: Id, text: Text) -> dict[str, int]:
 
 @router.post("/undo")
 def undo(bench: TheBench) -> dict[str, Any]:
-    description, glyphs = edits.undo(bench.project)
+    description, glyphs = history.undo(bench.project)
     return {"description": description, "glyphs": glyphs}
 
 

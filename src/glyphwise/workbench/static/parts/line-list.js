@@ -12,8 +12,8 @@ export function lineList(onFocus) {
 
   function update(page) {
     hint.textContent = page.lines.length
-      ? "Type a line and press Enter, or click a box. Shift-click boxes on the page to merge them."
-      : "No writing was found on this page.";
+      ? "Type a line and press Enter, or click a box. On the page, drag around a glyph to box it anew."
+      : "No writing was found on this page. Drag around a glyph to add it.";
     const areas = gridAreas(page.lines);
     const items = page.lines.map((line, place) => ({ page, line, number: place + 1, area: areas[place] }));
     rows.style.setProperty("--columns", Math.max(0, ...page.lines.map(({ cell }) => cell?.column ?? 0)) + 1);

@@ -2,8 +2,9 @@
 
 import { button, count, fill, h, svg } from "../dom.js";
 import { edit } from "../project.js";
+import { onDraggedBox } from "./dragging.js";
 import { editGlyph } from "./glyph-dialog.js";
-import { describe, outline, picture, standing, upright } from "./picture.js";
+import { describe, onPage, outline, picture, standing, upright } from "./picture.js";
 
 const LEGEND = { sure: "sure", doubtful: "doubtful", named: "your label", unread: "left unread" };
 
@@ -26,6 +27,11 @@ export function pageOverlay() {
     if (!box) return;
     const line = band.getBoundingClientRect(), seen = sheet.getBoundingClientRect();
     if (line.top < seen.top || line.bottom > seen.bottom) sheet.scrollTop += line.top - seen.top - seen.height / 3;
+  }
+
+  async function addBox(box) {
+    const [id] = await edit(`pages/${frame.id}/box`, { box: box.map((each) => Math.max(Math.round(each), 0)) });
+    await editGlyph(id);
   }
 
   function showChosen() {
@@ -71,7 +77,8 @@ export function pageOverlay() {
     showChosen();
     fill(sheet, picture(page, upright(page, [0, 0, page.width, page.height]),
       { role: "group", "aria-label": `Glyphs of ${page.name}` }, band,
-      page.unread.map((box) => outline(page, box, { class: "unread" })), svg("g", {}, marks)));
+      page.unread.map((box) => outline(page, box, { class: "unread", onclick: () => addBox(box) })), svg("g", {}, marks)));
+    onDraggedBox(sheet.firstChild, (box) => addBox(onPage(page, box)));
     const entry = marks[Math.max(glyphs.findIndex(({ id }) => id === current), 0)];
     entry?.setAttribute("tabindex", 0);
     if (hadFocus) entry?.focus({ preventScroll: true });

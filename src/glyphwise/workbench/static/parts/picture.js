@@ -11,6 +11,12 @@ export function upright({ width, height, rotation }, [x0, y0, x1, y1]) {
   }[rotation];
 }
 
+// The reverse of `upright`.
+export function onPage({ width, height, rotation }, box) {
+  const turned = rotation % 180 ? { width: height, height: width } : { width, height };
+  return upright({ ...turned, rotation: (360 - rotation) % 360 }, box);
+}
+
 export function picture(page, [x0, y0, x1, y1], attributes, ...marks) {
   const { id, width, height, rotation } = page;
   const shift = { 0: [0, 0], 90: [height, 0], 180: [width, height], 270: [0, width] }[rotation];
