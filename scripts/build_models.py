@@ -1,8 +1,9 @@
 """Build the bundled models from the training splits of public data.
 
 Run `python scripts/build_models.py DATA FONTS`, where DATA holds glyphs/mnist.npz and its
-neighbours, and FONTS (such as /usr/share/fonts) holds the fonts that bundled/fonts.py names.
-The judge is trained with PyTorch.
+neighbours, and FONTS (such as /usr/share/fonts) holds the fonts that bundled/fonts.py and
+bundled/devanagari.py name. Add `glyphs` or `devanagari` to build only those. It needs PyTorch, and
+wordfreq for Devanagari.
 """
 
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 from string import ascii_letters, digits
 
 import numpy as np
-from bundled import glyphs, judging, lines, shapes
+from bundled import devanagari, glyphs, judging, lines, shapes
 
 from glyphwise.modelfile import save_part
 from glyphwise.recognition.judge import Judge
@@ -28,7 +29,7 @@ def build_model(name, sources):
     return replace(model, card=replace(model.card, data=DATA, credit=glyphs.CREDIT))
 
 
-def build(data: Path, fonts: Path) -> None:
+def build_glyphs(data: Path, fonts: Path) -> None:
     rng = np.random.default_rng(0)
     sources = glyphs.gather(data / "glyphs", fonts, rng)
     network = judging.train(*judging.examples(lines.Scribe(sources, rng), LINES), EPOCHS)
@@ -38,5 +39,13 @@ def build(data: Path, fonts: Path) -> None:
         print(f"{name}: {model.card.estimate}")
 
 
+def build_devanagari(data: Path, fonts: Path) -> None:
+    model = devanagari.build(data, fonts)
+    save_part(model, BUNDLED / "devanagari.gw")
+    print(f"devanagari: {model.card.estimate}")
+
+
 if __name__ == "__main__":
-    build(Path(sys.argv[1]), Path(sys.argv[2]))
+    builds = {"glyphs": build_glyphs, "devanagari": build_devanagari}
+    for name in sys.argv[3:] or builds:
+        builds[name](Path(sys.argv[1]), Path(sys.argv[2]))

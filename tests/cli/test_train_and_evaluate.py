@@ -100,7 +100,7 @@ def test_a_named_method_reads_a_page(run, digits, tmp_path):
         (["train", "missing", "-o", "nowhere/m.gw"], 2, "does not exist"),
         (["train", "missing", "-o", "m.gw", "--features", "hogg"], 2, "did you mean 'hog'"),
         (["train", "missing", "-o", "m.gw", "--classifier", "svm("], 2, "cannot read"),
-        (["train", EXAMPLE.parent, "-o", "m.gw"], 1, "transcribed lines"),
+        (["train", EXAMPLE.parent, "-o", "m.gw", "--tune"], 2, "--tune is for glyphs"),
         (["info", EXAMPLE], 1, "not a glyphwise model"),
     ],
 )

@@ -67,7 +67,12 @@ def _ink_bounds(ink: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.nda
                     left, top, right, bottom = min(left, x), min(top, y), max(right, x), y
         if right < 0:
             left, top, right, bottom = starts[span], ROWS // 2 - 4, ends[span] - 1, ROWS // 2 + 4
-        bounds[span] = left, top, right, bottom
+        bounds[span, 0], bounds[span, 1], bounds[span, 2], bounds[span, 3] = (
+            left,
+            top,
+            right,
+            bottom,
+        )
     return bounds
 
 

@@ -13,7 +13,7 @@ from glyphwise.recognition.lines.network import Network
 from glyphwise.recognition.lines.ngram import NGram
 from glyphwise.recognition.lines.slots import find_slots
 
-_WEIGHTS, _BONUSES = (0.2, 0.35, 0.5, 0.7), (0.6, 1.0)
+_WEIGHTS, _BONUSES = (0.2, 0.35, 0.5, 0.7, 0.9), (0.6, 1.0)
 # The edits that a weight of 1 must save, since a few lines can favour any weight by chance.
 _PRICE_OF_WEIGHT = 4
 

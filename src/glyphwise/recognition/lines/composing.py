@@ -19,7 +19,10 @@ _HANGING = re.compile(
 )
 _MOST_WORDS, _LONGEST_WORD = 3, 40
 _BY_SAMPLES = 0.6
-_DRAWN_AT = 0.62
+_DRAWN_AT, _PENS = 0.66, (2, 2, 3, 3, 3, 4, 5)
+_HEADLINE_REACH = 2.5
+# Standard deviations of each glyph's own distortion.
+_WARP, _LETTER_SHIFT, _SIGN_SHIFT = ((0.08, 0.04), (0.08, 0.09)), (1.5, 0.9), (3.8, 2.3)
 
 
 class Composer:
@@ -80,7 +83,8 @@ class Composer:
             letters = font.letters(word) if font else self._side_by_side(as_written(word))
             if not len(points := self._word(word, letters, loose, by_samples)):
                 return np.zeros(0)
-            parts.append(points + (along - points[:, 0].min(), random.normal(0, 0.03 * EM)))
+            shift = along - points[:, 0].min(), random.normal(0, 0.03 * EM)
+            parts.append(points + shift)
             along = parts[-1][:, 0].max() + 1.5 * loose + EM * random.uniform(0.25, 0.9)
         return strip_of_ink(_inked(np.vstack(parts) * _DRAWN_AT, random)).ink
 
@@ -99,41 +103,19 @@ class Composer:
             return np.zeros((0, 2))
         headline = _headline(letters) if _HANGING.fullmatch(word) else None
         parts, gained = [], 0.0
-        for place, (points, origin, advance, label) in enumerate(letters):
+        for place, (points, (x, y), advance, label) in enumerate(letters):
             low, high = points.min(axis=0), points.max(axis=0)
             if label and by_samples and len(sample := self._samples.draw(label)):
-                reach = sample.max(axis=0).clip(0.05)
-                size = np.array(
-                    [
-                        min(
-                            np.sqrt(np.prod(high - low) * reach[0] / reach[1]),
-                            1.15 * (high - low)[0],
-                        ),
-                        (high - low)[1],
-                    ]
-                )
-                points = sample / reach * size + ((low[0] + high[0] - size[0]) / 2, low[1])
+                points = _fitted(sample, low, high)
             elif headline is not None:
-                points = points[np.abs(points[:, 1] + origin[1] - headline) > 2.5]
-            # Letters part only after one that is whole, and signs stay with their letters.
-            if (
-                place
-                and advance > 0.35 * EM
-                and letters[place - 1].points[:, 0].max() < letters[place - 1].advance + 0.1 * EM
-            ):
-                gained += (
-                    loose
-                    * random.uniform(0.4, 1.6)
-                    * (
-                        letters[place - 1].points[:, 1].max() > -0.1 * EM
-                        or headline is None
-                        or not letters[place - 1].advance
-                    )
-                )
-            pivot = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2 if headline is None else headline
-            warp = np.eye(2) + random.normal(0, 1, (2, 2)) * ((0.08, 0.04), (0.08, 0.09))
-            shift = random.normal(0, (0.015 if advance else 0.04) * EM, 2) * (1, 0.6)
-            parts.append((points - pivot) @ warp + pivot + origin + shift + (gained, 0))
+                points = points[np.abs(points[:, 1] + y - headline) > _HEADLINE_REACH]
+            if place and _may_part(letters[place - 1], letters[place]):
+                gained += loose * random.uniform(0.4, 1.6)
+            pivot = (low + high) / 2
+            pivot[1] = pivot[1] if headline is None else headline
+            warp = np.eye(2) + random.standard_normal((2, 2)) * _WARP
+            shift = random.standard_normal(2) * (_LETTER_SHIFT if advance else _SIGN_SHIFT)
+            parts.append((points - pivot) @ warp + np.add(pivot + shift, (x + gained, y)))
         points = np.vstack(parts)
         if headline is None or not len(points):
             return points
@@ -142,6 +124,19 @@ class Composer:
         knots = np.linspace(start, end + 1, 2 + len(letters) // 3)
         ys = np.interp(xs, knots, random.normal(headline, 0.018 * EM, len(knots)))
         return np.vstack([points, np.column_stack([xs, ys])])
+
+
+def _fitted(sample: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """Stretch a sample to the height of a font's letter, and about halfway to its width."""
+    reach, (width, height) = sample.max(axis=0).clip(0.05), high - low
+    own = min(np.sqrt(width * height * reach[0] / reach[1]), 1.15 * width)
+    return sample / reach * (own, height) + np.add(low, ((width - own) / 2, 0))
+
+
+def _may_part(before: Letter, after: Letter) -> bool:
+    """A sign that reaches over its letter stays with it."""
+    reaches_on = before.points[:, 0].max() > before.advance + 0.1 * EM
+    return after.advance > 0.35 * EM and not reaches_on
 
 
 def _headline(letters: Sequence[Letter]) -> float:
@@ -153,7 +148,7 @@ def _headline(letters: Sequence[Letter]) -> float:
 
 def _inked(points: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """Go over points with a round pen of some width."""
-    pen = int(random.choice([2, 3, 3, 3, 4, 4, 5, 6]))
+    pen = _PENS[random.integers(len(_PENS))]
     columns, rows = np.rint(points - points.min(axis=0) + pen).astype(int).T
     ink = np.zeros((rows.max() + pen + 1, columns.max() + pen + 1), np.uint8)
     ink[rows, columns] = 255

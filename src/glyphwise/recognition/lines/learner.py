@@ -29,7 +29,7 @@ _LAYERS = (
     _Plan(160, (3, 1), (3, 1)),
     *(_Plan(160, (1, 3), dilation=dilation, residual=True) for dilation in (1, 2, 4, 1)),
 )
-_MATRIX_RATE, _OTHER_RATE, _DECAY, _MOMENTUM, _DROPOUT = 0.02, 4e-3, 0.03, 0.9, 0.1
+_MATRIX_RATE, _OTHER_RATE, _DECAY, _MOMENTUM, _DROPOUT = 0.03, 4e-3, 0.1, 0.9, 0.1
 
 
 class Learner:
@@ -138,12 +138,12 @@ class _Layer(nn.Module):
             inputs, plan.depth, plan.size, plan.stride, padding, (1, plan.dilation), bias=False
         )
         self.norm = nn.BatchNorm2d(plan.depth, momentum=0.05)
-        self._inherited: tuple[Tensor, Tensor] | None = None
+        self._is_folded = False
 
     def forward(self, values: Tensor, thinned: Tensor) -> Tensor:
         result = self.convolution(thinned)
-        if self._inherited:
-            self._unfold(result.detach().float(), *self._inherited)
+        if self._is_folded:
+            self._unfold(result.detach().float())
         result = self.norm(result).relu_()
         return result + values if self.plan.residual else result
 
@@ -165,17 +165,19 @@ class _Layer(nn.Module):
         weights = _tensor(layer)
         lengths = weights.flatten(1).norm(dim=1).clamp(min=1e-6)
         self.convolution.weight.copy_(weights / lengths[:, None, None, None])
-        self._inherited = lengths, torch.tensor(layer.bias)
+        self.norm.weight.copy_(lengths)
+        self.norm.bias.copy_(torch.tensor(layer.bias))
+        self._is_folded = True
 
     @torch.no_grad()
-    def _unfold(self, result: Tensor, lengths: Tensor, bias: Tensor) -> None:
+    def _unfold(self, result: Tensor) -> None:
         """Set the normalisation so that, on the first band, the layer does what it did."""
         variance, mean = torch.var_mean(result, (0, 2, 3))
-        norm, lengths, bias = self.norm, lengths.to(mean), bias.to(mean)
+        norm = self.norm
         norm.running_mean, norm.running_var = mean, variance
-        norm.weight.copy_(lengths * (variance + norm.eps).sqrt())
-        norm.bias.copy_(lengths * mean + bias)
-        self._inherited = None
+        norm.bias.add_(norm.weight * mean)
+        norm.weight.mul_((variance + norm.eps).sqrt())
+        self._is_folded = False
 
 
 def _ctc(scores: Tensor, edges: np.ndarray, texts: Sequence[np.ndarray]) -> Tensor:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from glyphwise.modelfile import Part, expect_array, require
 from glyphwise.parallel import kernel
 
 ORDER = 6
-MOST_GRAMS = 300_000
+MOST_GRAMS = 120_000
 _DISCOUNT = 0.85
 # The readings of a slot that are weighed, and the contexts that go on from it.
 _READINGS, _LEAST_READING = 6, 1e-4
@@ -79,9 +80,9 @@ class NGram(Part, kind="character-ngram"):
 
     def log_probability(self, text: np.ndarray) -> float:
         """Give the log-probability of a numbered text that follows a space."""
-        (run, _), total = _step(*self._tree, 0, 1), 0.0
+        (run, _), total = _step(self._tree, 0, 1), 0.0
         for character in text.tolist():
-            run, chance = _step(*self._tree, run, character)
+            run, chance = _step(self._tree, run, character)
             total += chance
         return total
 
@@ -95,7 +96,12 @@ class NGram(Part, kind="character-ngram"):
         if not (weight and len(slots)):
             return slots
         readings = np.argsort(-slots, axis=1)[:, :_READINGS].copy()
-        shares = _shares(*self._tree, slots, readings, weight, bonus)
+        shares = np.zeros(slots.shape)
+        start = _step(self._tree, 0, 1)[0]
+        _fill_shares(self._tree, start, slots, readings, weight, bonus, shares)
+        if not shares.any(axis=1).all():
+            return slots
+        shares /= shares.sum(axis=1, keepdims=True)
         # Readings that fell out of the beam stay possible, for a lexicon or pattern to choose.
         return 0.99 * shares + 0.01 * slots
 
@@ -141,20 +147,19 @@ def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _step(
-    keys: np.ndarray,
-    children: np.ndarray,
-    shorter: np.ndarray,
-    chances: np.ndarray,
-    left: np.ndarray,
+    tree: _Tree,
     run: int,
     character: int,
 ) -> tuple[int, float]:
     """Give the context after a character, and the character's log-probability."""
+    keys, children, shorter, chances, left = tree
     total = 0.0
     while True:
-        low, high, key = children[run], children[run + 1], run << 16 | character
-        found = low + np.searchsorted(keys[low:high], key)
-        if found < high and keys[found] == key:
+        found, high, key = children[run], children[run + 1], run << 16 | character
+        while found < high:  # numba takes seconds to compile numpy's searches and sorts.
+            middle = (found + high) // 2
+            found, high = (middle + 1, high) if keys[middle] < key else (found, middle)
+        if found < children[run + 1] and keys[found] == key:
             total += chances[found]
             while found and children[found] == children[found + 1]:
                 found = shorter[found]
@@ -166,55 +171,62 @@ def _step(
 
 
 @kernel
-def _shares(
-    keys: np.ndarray,
-    children: np.ndarray,
-    shorter: np.ndarray,
-    chances: np.ndarray,
-    left: np.ndarray,
+def _fill_shares(
+    tree: _Tree,
+    start: int,
     slots: np.ndarray,
     readings: np.ndarray,
     weight: float,
     bonus: float,
-) -> np.ndarray:
+    shares: np.ndarray,
+) -> None:
+    """Fill in each slot's shares, up to a factor. They stay 0 if there is no way through."""
     length, room = len(slots), _CONTEXTS * _READINGS
-    runs, forward = np.empty((length + 1, room), np.int64), np.zeros((length + 1, room))
-    edges, factors = np.empty((length, room, 3), np.int64), np.empty((length, room))
-    edge_counts, count = np.zeros(length, np.int64), 1
-    runs[0, 0], forward[0, 0] = _step(keys, children, shorter, chances, left, 0, 1)[0], 1.0
+    runs, forward = np.zeros((length + 1, room), np.int64), np.zeros((length + 1, room))
+    # Each slot's steps: from which context to which, by which output, and with what weight.
+    sources, targets = np.zeros((length, room), np.int64), np.zeros((length, room), np.int64)
+    outputs, factors = np.zeros((length, room), np.int64), np.zeros((length, room))
+    runs[0, 0], forward[0, 0], count = start, 1.0, 1
     for at in range(length):
-        here, there, reached, made = forward[at], forward[at + 1], 0, 0
-        here /= here[:count].max()
-        least = np.sort(here[:count])[count - _CONTEXTS] if count > _CONTEXTS else 0.0
+        here, reached, made = forward[at], 0, 0
+        _rescale(here)
         for source in range(count):
+            better = 0
+            for other in range(count):
+                better += here[other] > here[source]
+            if better >= _CONTEXTS or here[source] < _LEAST_CONTEXT:
+                continue
             for output in readings[at]:
                 factor, run = slots[at, output], runs[at, source]
-                if here[source] < max(least, _LEAST_CONTEXT) or factor < _LEAST_READING:
-                    break
-                if made == room:
+                if factor < _LEAST_READING or made == room:
                     break
                 if output:
-                    run, chance = _step(keys, children, shorter, chances, left, run, output)
-                    factor *= np.exp(weight * chance + bonus)
+                    run, chance = _step(tree, run, output)
+                    factor *= exp(weight * chance + bonus)
                 target = 0
                 while target < reached and runs[at + 1, target] != run:
                     target += 1
                 runs[at + 1, target], reached = run, max(reached, target + 1)
-                there[target] += here[source] * factor
-                edges[at, made, 0], edges[at, made, 1], edges[at, made, 2] = source, target, output
-                factors[at, made] = factor
+                forward[at + 1, target] += here[source] * factor
+                sources[at, made], targets[at, made] = source, target
+                outputs[at, made], factors[at, made] = output, factor
                 made += 1
-        if not reached or there.max() == 0:
-            return slots
-        edge_counts[at], count = made, reached
-    backward, shares = np.zeros(room), np.zeros(slots.shape)
-    backward[:count] = 1
+        count = reached
+    backward = np.zeros((length + 1, room))
+    for end in range(count):
+        backward[length, end] = 1.0
     for at in range(length - 1, -1, -1):
-        earlier = np.zeros(room)
-        for edge in range(edge_counts[at]):
-            source, onward = edges[at, edge, 0], factors[at, edge] * backward[edges[at, edge, 1]]
-            earlier[source] += onward
-            shares[at, edges[at, edge, 2]] += forward[at, source] * onward
-        shares[at] /= shares[at].sum()
-        backward = earlier / earlier.max()
-    return shares
+        for step in range(room):
+            onward = factors[at, step] * backward[at + 1, targets[at, step]]
+            backward[at, sources[at, step]] += onward
+            shares[at, outputs[at, step]] += forward[at, sources[at, step]] * onward
+        _rescale(backward[at])
+
+
+@kernel
+def _rescale(weights: np.ndarray) -> None:
+    most = 1e-300
+    for weight in weights:
+        most = max(most, weight)
+    for place in range(len(weights)):
+        weights[place] /= most

@@ -23,7 +23,7 @@ _CHANCE_SHARE, _CHANCE_EDITS = 0.1, 3
 # The part of training in which a line's loss tells of its transcript.
 _TELLING_FROM, _TELLING_UNTIL = 0.1, 0.5
 # Composing a line takes nearly as long as learning from it, so each is used a few times.
-_FRESH, _POOL = 0.3, 4000
+_FRESH, _POOL = 0.15, 4000
 
 
 class Status(NamedTuple):
@@ -34,6 +34,7 @@ class Status(NamedTuple):
     cer: float | None
 
 
+_UNBEGUN = Status(0, 0, None)
 Watch = Callable[[Status], object]
 
 
@@ -53,7 +54,7 @@ class Outcome:
     halfway: Network
     losses: np.ndarray
     counts: np.ndarray
-    status: Status = Status(0, 0, None)
+    status: Status = _UNBEGUN
     stopped: bool = False
     _edits: float = field(default=np.inf, repr=False)
 
@@ -119,6 +120,9 @@ def run(
                 numbers = np.array([sample.number for sample in band.samples])
                 np.add.at(outcome.losses, numbers[numbers >= 0], losses[numbers >= 0])
                 np.add.at(outcome.counts, numbers[numbers >= 0], 1)
+            if step == 1:  # The first step and check may compile, which is no time spent learning.
+                outcome.consider(first, examine)
+                began = budget.clock()
             seconds = budget.clock() - began
             done = max(seconds / budget.seconds, step / budget.steps)
             outcome.status = Status(min(done, 1), seconds, outcome.status.cer)

@@ -84,20 +84,20 @@ def _spans(
 def find_slots(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Give each slot's probabilities, with that of nothing at BLANK, and its middle in frames."""
     chances, peaks = np.zeros(frames.shape), np.zeros(len(frames))
-    count = _fill_slots(np.ascontiguousarray(frames), chances, peaks)
-    return chances[:count], peaks[:count]
+    top = 1 + frames[:, 1:].argmax(axis=1)
+    # One past each end is BLANK.
+    best = np.append(np.where(frames[np.arange(len(top)), top] > _STIR, top, BLANK), BLANK)
+    count = _fill_slots(np.ascontiguousarray(frames), best, chances, peaks)
+    chances = chances[:count]
+    return chances / chances.sum(axis=1, keepdims=True).clip(1e-300), peaks[:count]
 
 
 @kernel
-def _fill_slots(frames: np.ndarray, chances: np.ndarray, peaks: np.ndarray) -> int:
-    length, outputs = frames.shape
-    best = np.zeros(length + 1, np.int64)  # One past each end is BLANK.
-    for t in range(length):
-        top = 1 + frames[t, 1:].argmax()
-        best[t] = top if frames[t, top] > _STIR else BLANK
-    unstarted, within, past = np.empty(outputs), np.empty(outputs), np.empty(outputs)
+def _fill_slots(
+    frames: np.ndarray, best: np.ndarray, chances: np.ndarray, peaks: np.ndarray
+) -> int:
     count = end = 0
-    while end < length:
+    while end < len(frames):
         start, label = end, best[end]
         end += 1
         if label == BLANK:
@@ -107,26 +107,25 @@ def _fill_slots(frames: np.ndarray, chances: np.ndarray, peaks: np.ndarray) -> i
         # A frame that touches a likely neighbour may be part of it, and then adds nothing here.
         left = _neighbour(frames, best, start - 1, label)
         right = _neighbour(frames, best, end, label)
-        unstarted[:], within[:], past[:] = 1.0, 0.0, 0.0
-        mass = moment = 0.0
-        for t in range(start, end):
-            nothing = frames[t, BLANK] + (frames[t, left] if left else 0)
-            nothing += frames[t, right] if right and right != left else 0
-            for c in range(1, outputs):
-                past[c] = (past[c] + within[c]) * nothing
-                within[c] = (within[c] + unstarted[c]) * frames[t, c]
-                unstarted[c] *= nothing
-            mass, moment = mass + frames[t, label], moment + frames[t, label] * (t + 0.5)
         slot = chances[count]
-        slot[:] = within + past
-        slot[left], slot[right] = 0, 0
-        slot[BLANK] = unstarted[1]
+        for output in range(1, len(slot)):
+            unstarted, within, past = 1.0, 0.0, 0.0
+            for t in range(start, end):
+                nothing = frames[t, BLANK] + (frames[t, left] if left else 0.0)
+                nothing += frames[t, right] if right and right != left else 0.0
+                past = (past + within) * nothing
+                within = (within + unstarted) * frames[t, output]
+                unstarted *= nothing
+            slot[output] = 0.0 if output in (left, right) else within + past
+            slot[BLANK] = unstarted
         if start and best[start - 1] == label:
             # With no blank in the valley, the two runs are one character.
             bridged = slot[label] * frames[start - 1, label]
             slot[label] -= bridged
             slot[BLANK] += bridged
-        slot /= max(slot.sum(), 1e-30)
+        mass = moment = 0.0
+        for t in range(start, end):
+            mass, moment = mass + frames[t, label], moment + frames[t, label] * (t + 0.5)
         peaks[count] = moment / mass
         count += 1
     return count
