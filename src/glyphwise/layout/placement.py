@@ -11,7 +11,7 @@ CUT_ENDS = slice(16, 18)
 
 # In glyph heights. The band of the writing is measured in strips about a glyph wide.
 _STRIP, _LOWEST_BODY, _FARTHEST = 0.75, 0.45, 1.5
-_STRIPS_ASIDE = 3
+_STRIPS_ASIDE, _SHORT_ROW = 3, 5.0
 
 
 def describe_placement(parts: Parts, spans: np.ndarray, hand: Hand) -> np.ndarray:
@@ -81,7 +81,26 @@ def _band(parts: Parts, places: np.ndarray) -> np.ndarray:
     tops, bottoms, at = tops[bodies], bottoms[bodies], np.sort(centres[firsts[bodies]])
     count = min(len(at), 2 * _STRIPS_ASIDE + 1)
     windows = np.arange(len(at) - count + 1)[:, None] + np.arange(count)
-    tops, bottoms = tops[windows], bottoms[windows]
+    tops, bottoms, middles = tops[windows], bottoms[windows], at[windows].mean(axis=1)
+    offsets = at[windows] - middles[:, None]
+    slopes = _slopes(offsets / unit, tops / unit, bottoms / unit)
+    tops, bottoms = (edge - slopes[:, None] * offsets for edge in (tops, bottoms))
     band = [np.median(tops, 1), np.median(bottoms, 1), tops.min(1), (bottoms - tops).min(1)]
     first = np.clip(at.searchsorted(places) - _STRIPS_ASIDE - 1, 0, len(windows) - 1)
-    return np.array(band)[:, first]
+    return np.array(band)[:, first] + np.outer(
+        [1, 1, 1, 0], slopes[first] * (places - middles[first])
+    )
+
+
+def _slopes(places: np.ndarray, tops: np.ndarray, bottoms: np.ndarray) -> np.ndarray:
+    """Give the slope of each row of glyphs, since a line may run askew to the rest of its page.
+
+    It is the median over pairs of glyphs, and counts for less the shorter the row is.
+    """
+    first, second = np.triu_indices(places.shape[1], 1)
+    if not len(first):
+        return np.zeros(len(places))
+    apart = np.maximum(places[:, second] - places[:, first], _STRIP)
+    pairs = np.hstack([(edge[:, second] - edge[:, first]) / apart for edge in (tops, bottoms)])
+    length = np.ptp(places, axis=1)
+    return np.median(pairs, axis=1) * length**2 / (length**2 + _SHORT_ROW**2)
