@@ -12,7 +12,7 @@ from pathlib import Path
 from string import ascii_letters, digits
 
 import numpy as np
-from bundled import devanagari, glyphs, judging, lines, shapes
+from bundled import devanagari, glyphs, judging, lines, shapes, writers
 
 from glyphwise.modelfile import save_part
 from glyphwise.recognition.judge import Judge
@@ -37,12 +37,14 @@ def build_glyphs(data: Path, fonts: Path) -> None:
         model = replace(build_model(name, sources), judge=Judge(judging.LABELS, network))
         save_part(model, BUNDLED / f"{name}.gw")
         print(f"{name}: {model.card.estimate}")
+    writers.build(data)
 
 
 def build_devanagari(data: Path, fonts: Path) -> None:
     model = devanagari.build(data, fonts)
     save_part(model, BUNDLED / "devanagari.gw")
     print(f"devanagari: {model.card.estimate}")
+    writers.build(data)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
-"""Build the background model of writers: `python scripts/bundled/writers.py DATA`.
+"""Build the background model of writers: in scripts/, run `python -m bundled.writers DATA`.
 
 Only training splits are used, and no glyph writer that `writers evaluate` reports on.
 """
 
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,15 +13,15 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
+from bundled.alterations import cut_lines, on_other_paper
 from glyphwise.datasets import load_dataset
-from glyphwise.evaluation.writers.alterations import cut_lines, on_other_paper
 from glyphwise.imaging.tiles import ink_tiles
 from glyphwise.modelfile import save_part
-from glyphwise.writers.background import BUNDLED, CLUES, LEAST_LENGTH, Background, clues
-from glyphwise.writers.codebook import Codebook
+from glyphwise.writers.background import BUNDLED, LEAST_LENGTH, Background, clues, signatures
+from glyphwise.writers.codebook import Codebook, Tally
 from glyphwise.writers.glyphs import Glyphs
 from glyphwise.writers.samples import find_writing, glyph_patches
-from glyphwise.writers.stroke_matcher import StrokeMatcher
+from glyphwise.writers.stroke_matcher import SHORTLIST, mixer_for, presence_clues
 from glyphwise.writers.strokes import sample_patches
 
 CREDIT = (
@@ -107,42 +108,79 @@ def trials(scripts):
         codebook = fit_codebook({script: hands[half::2] for script, hands in scripts.items()})
         for script, hands in scripts.items():
             yield script, codebook, hands[1 - half :: 2]
-    for unseen in (["hindi"], ["mnist", "chinese_digits"]):
+    for unseen in (["french"], ["hindi"], ["mnist", "chinese_digits"]):
         codebook = fit_codebook({s: hands for s, hands in scripts.items() if s not in unseen})
-        for script in unseen:
+        for script in sorted(set(unseen) & set(scripts)):
             yield script, codebook, scripts[script]
+
+
+class Query(NamedTuple):
+    """A query beside the references of its trial, among which its writer's is number `own`."""
+
+    own: int
+    say: float
+    length: float
+    clues: np.ndarray
+    agreements: np.ndarray
+    gram: np.ndarray
+
+    def scores(self, enrolled):
+        return mixer_for(self.gram[np.ix_(enrolled, enrolled)]) @ self.agreements[enrolled]
+
+
+def queries_of(script, codebook, hands):
+    references = Tally(*map(np.array, zip(*(codebook.tally(h[0]) for h in hands), strict=True)))
+    rows = signatures(references)
+    asked = [
+        (at, codebook.tally(query))
+        for at, hand in enumerate(hands)
+        for query in hand[1:]
+        if query and query.length >= LEAST_LENGTH
+    ]
+    say, gram = SAY[script] / len(asked), rows @ rows.T
+    return [
+        Query(at, say, float(each.length), clues(each, references), rows @ signatures(each), gram)
+        for at, each in asked
+    ]
+
+
+def regress(cases):
+    """Fit (row, truth, weight). Equal weight on both answers makes the odds a likelihood ratio."""
+    regression = LogisticRegression(C=1000, fit_intercept=False, max_iter=2000)
+    return regression.fit(*map(np.array, zip(*cases, strict=True))).coef_[0].astype(np.float32)
+
+
+def pairs(queries):
+    for query in queries:
+        for at, row in enumerate(query.clues):
+            yield row, at == query.own, query.say / (1 if at == query.own else len(query.gram) - 1)
+
+
+def crowds(queries, weights):
+    """Ask each query among few and many writers, with its own and without."""
+    rng = np.random.default_rng(0)
+    for query in queries:
+        others = rng.permutation(np.delete(np.arange(len(query.gram)), query.own))
+        for size in (1, 2, 4, 8, len(others)):
+            for enrolled in (np.append(query.own, others[: size - 1]), others[:size]):
+                scores = query.scores(enrolled)
+                ratios = query.clues[enrolled[np.argsort(-scores)[:SHORTLIST]]] @ weights
+                yield presence_clues(scores, ratios, query.length), query.own in enrolled, query.say
 
 
 def fit(scripts):
     """Fit a background to what `gather` gave, or to a part of it."""
-    names = tuple(map(str, scripts["french"]))
+    names = tuple(map(str, scripts.get("french", ())))
     scripts = {script: list(hands.values()) for script, hands in scripts.items()}
-    rows, same, weights, rankings = [], [], [], []
-    for script, codebook, hands in trials(scripts):
-        rough = Background(codebook, np.zeros(CLUES, np.float32), 1.0, "")
-        matcher = StrokeMatcher.fit(rough, [codebook.tally(hand[0]) for hand in hands])
-        references = matcher.tally(np.arange(len(hands)))
-        queries = [
-            (at, codebook.tally(query))
-            for at, hand in enumerate(hands)
-            for query in hand[1:]
-            if query and query.length >= LEAST_LENGTH
-        ]
-        for at, query in queries:
-            own = np.arange(len(hands)) == at
-            rows.append(clues(query, references))
-            same.append(own)
-            # Equal weight on both answers makes the log-odds a likelihood ratio.
-            weights.append(np.where(own, 1, 1 / (len(hands) - 1)) * SAY[script] / len(queries))
-            rankings.append((matcher.weigh(query).scores, at))
-    regression = LogisticRegression(C=1000, fit_intercept=False, max_iter=2000)
-    regression.fit(np.concatenate(rows), np.concatenate(same), np.concatenate(weights))
+    queries = [query for trial in trials(scripts) for query in queries_of(*trial)]
+    weights = regress(pairs(queries))
+    rankings = [(query.scores(np.arange(len(query.gram))), query.own) for query in queries]
     sharpness = minimize_scalar(
         lambda gain: -sum(log_softmax(gain * scores)[at] for scores, at in rankings),
         bounds=(1, 200),
     ).x
-    found = regression.coef_[0].astype(np.float32)
-    return Background(fit_codebook(scripts), found, float(sharpness), CREDIT, names)
+    presence = regress(crowds(queries, weights))
+    return Background(fit_codebook(scripts), weights, presence, float(sharpness), CREDIT, names)
 
 
 def build(data):

@@ -10,7 +10,7 @@ from glyphwise.modelfile import Part, expect_array, load_part, require
 from glyphwise.writers.codebook import Codebook, Tally
 
 BUNDLED = Path(__file__).with_name("background.gw")
-CLUES = 9
+CLUES, PRESENCE_CLUES = 9, 6
 # In units: about two words.
 LEAST_LENGTH = 50.0
 # The calibration rests on too few writers to support a stronger claim.
@@ -26,6 +26,8 @@ class Background(Part, kind="writer-background"):
     codebook : Codebook
     weights : ndarray of float32, shape (9,)
         They turn the `clues` of two samples into a log likelihood ratio.
+    presence : ndarray of float32, shape (6,)
+        They turn `presence_clues` into the log likelihood ratio of "enrolled" to "a stranger".
     sharpness : float
         It turns the scores of enrolled writers into log-odds among them.
     credit : str
@@ -35,12 +37,14 @@ class Background(Part, kind="writer-background"):
 
     codebook: Codebook
     weights: np.ndarray
+    presence: np.ndarray
     sharpness: float
     credit: str
     writers: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         expect_array("weights", self.weights, np.float32, CLUES)
+        expect_array("presence", self.presence, np.float32, PRESENCE_CLUES)
         require(0 < self.sharpness < 1e6, "the background's sharpness is out of range")
 
     def log_ratios(self, query: Tally, others: Tally) -> np.ndarray:

@@ -19,6 +19,7 @@ _STEPS = ((0, 0), (0, 1), (1, 0), (1, 1), (1, -1), (0, 2), (2, 0), (2, 2), (2, -
 # The columns of a description: directions, pairs of directions, and measures of the whole.
 GROUPS = (LENGTH, len(_STEPS) * DIRECTIONS**2, 11)
 _MOST_ASPECT = 3.0
+PLACE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,27 +32,33 @@ class Glyphs(Part, kind="writer-glyphs"):
         Ink is high. A narrow glyph is stretched halfway to a square.
     aspects : ndarray of float32, shape (n,)
         The logarithm of width over height, before that.
+    places : ndarray of float32, shape (n, 5)
+        The height and width of the glyph's own image, and its centre and log spread as shares
+        of that. All zero for a glyph that was cut from a page.
     """
 
     frames: np.ndarray
     aspects: np.ndarray
+    places: np.ndarray
 
     def __post_init__(self) -> None:
         expect_array("frames", self.frames, np.uint8, None, SIDE, SIDE)
         expect_array("aspects", self.aspects, np.float32, len(self.frames))
+        expect_array("places", self.places, np.float32, len(self.frames), PLACE)
         require((np.abs(self.aspects) <= _MOST_ASPECT).all(), "an aspect is out of range")
 
     def __len__(self) -> int:
         return len(self.frames)
 
     def __getitem__(self, chosen: np.ndarray | slice) -> "Glyphs":
-        return Glyphs(self.frames[chosen], self.aspects[chosen])
+        return Glyphs(self.frames[chosen], self.aspects[chosen], self.places[chosen])
 
     @classmethod
     def join(cls, parts: Sequence["Glyphs"]) -> "Glyphs":
         frames = [np.empty((0, SIDE, SIDE), np.uint8), *(part.frames for part in parts)]
         aspects = [np.empty(0, np.float32), *(part.aspects for part in parts)]
-        return cls(np.concatenate(frames), np.concatenate(aspects))
+        places = [np.empty((0, PLACE), np.float32), *(part.places for part in parts)]
+        return cls(*map(np.concatenate, (frames, aspects, places)))
 
     @classmethod
     def of(cls, tiles: np.ndarray) -> "Glyphs":
@@ -71,7 +78,7 @@ class Glyphs(Part, kind="writer-glyphs"):
             small = cv2.resize(double, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
             frame[:] = cv2.normalize(small, small, 255, 0, cv2.NORM_INF)
         aspects = np.log(spreads[:, 0] / spreads[:, 1]).clip(-_MOST_ASPECT, _MOST_ASPECT)
-        return cls(frames, aspects.astype(np.float32))
+        return cls(frames, aspects.astype(np.float32), np.zeros((len(tiles), PLACE), np.float32))
 
     def picture(self, index: int, side: int) -> np.ndarray:
         """Draw one glyph on a square, in its own proportions."""
@@ -93,6 +100,15 @@ class Glyphs(Part, kind="writer-glyphs"):
 
         map_blocks(fill, len(self), 64)
         return rows
+
+
+def find_place(grey: np.ndarray) -> list[float]:
+    """Say where a glyph sits in its own image, and how much of it it fills."""
+    ink = cv2.absdiff(grey, np.full_like(grey, np.median(grey[::2, ::2])))
+    found = cv2.moments(cv2.threshold(ink, int(ink.max()) / 4, 0, cv2.THRESH_TOZERO)[1])
+    (height, width), mass = grey.shape, found["m00"] + 1e-9
+    spread = np.log(((found["mu20"] + found["mu02"]) / mass + 1) / grey.size) / 2
+    return [height, width, found["m10"] / mass / width, found["m01"] / mass / height, spread]
 
 
 def _direction_pairs(ink: np.ndarray) -> np.ndarray:

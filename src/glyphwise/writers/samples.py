@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from glyphwise.inputs import as_grey_images, read_pages
 from glyphwise.layout.stacks import find_stacks
 from glyphwise.parallel import map_blocks, map_threads
 from glyphwise.writers.codebook import Codebook, Tally
-from glyphwise.writers.glyphs import Glyphs
+from glyphwise.writers.glyphs import PLACE, Glyphs, find_place
 from glyphwise.writers.strokes import Patches, find_unit, sample_patches
 
 _TILE = 48
@@ -131,6 +132,7 @@ def _of_file(source: Any, codebook: Codebook | None) -> Sample:
 def _of_glyphs(images: list[np.ndarray], codebook: Codebook | None) -> list[Sample]:
     def take(block: slice) -> list[Sample]:
         glyphs = _framed(ink_tiles(images[block], side=_TILE), codebook)
+        glyphs = replace(glyphs, places=np.array([*map(find_place, images[block])], np.float32))
         inked = glyphs.frames.any(axis=(1, 2)).tolist()
         return [Sample(glyphs[at : at + has_ink]) for at, has_ink in enumerate(inked)]
 
@@ -181,4 +183,6 @@ def _framed(tiles: np.ndarray, codebook: Codebook | None) -> Glyphs:
             left, top = max(x - (side - width) // 2, 0), max(y - (side - height) // 2, 0)
             square = tile[top : top + side, left : left + side]
             frame[:] = cv2.resize(square, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    return Glyphs(frames, np.zeros(len(tiles), np.float32))
+    return Glyphs(
+        frames, np.zeros(len(tiles), np.float32), np.zeros((len(tiles), PLACE), np.float32)
+    )

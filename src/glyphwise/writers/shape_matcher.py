@@ -10,9 +10,21 @@ from glyphwise.classifiers.predictors.linear import Linear
 from glyphwise.modelfile import Part, expect_array, require
 from glyphwise.writers.answers import Evidence
 from glyphwise.writers.background import MOST_RATIO
-from glyphwise.writers.glyphs import GROUPS, Glyphs
+from glyphwise.writers.glyphs import GROUPS, PLACE, Glyphs
 
 KERNEL = Kernel("rbf", 0.7)
+# How much a glyph's place across and down its box counts, and its size in the box.
+_PLACE_WEIGHTS = np.array([2, 2, 0.55], np.float32)
+
+
+def describe(glyphs: Glyphs, box: np.ndarray) -> np.ndarray:
+    """Describe shapes, and their places if they stand in the same box as the enrolled ones.
+
+    How a writer fills the boxes of a form is a habit. In any other crop it means nothing.
+    """
+    is_alike = (glyphs.places[:, :2] == box[:2]).all(axis=1, keepdims=True)
+    places = (_PLACE_WEIGHTS * (glyphs.places[:, 2:] - box[2:])).clip(-0.4, 0.4)
+    return np.hstack([glyphs.describe(), is_alike * places])
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +70,11 @@ class ShapeMatcher(Part, kind="shape-matcher"):
     """Two opinions on each glyph.
 
     A kernel ridge regression knows how each writer forms each letter. A linear discriminant
-    knows the habits that run through all of a writer's letters.
+    knows the habits that run through all of a writer's letters. `box` is the usual one of the
+    enrolled glyphs' places, or zeros if they did not all come in one size of box.
     """
 
+    box: np.ndarray
     projection: Linear
     centres: np.ndarray
     weights: np.ndarray
@@ -69,7 +83,8 @@ class ShapeMatcher(Part, kind="shape-matcher"):
 
     def __post_init__(self) -> None:
         size, writers = self.projection.n_outputs, self.habits.n_outputs
-        require(self.projection.n_inputs == sum(GROUPS), "the projection is for other features")
+        require(self.projection.n_inputs == sum(GROUPS) + 3, "the projection is for other features")
+        expect_array("box", self.box, np.float32, PLACE)
         require(self.habits.n_inputs == size, "the habits do not fit the projection")
         expect_array("centres", self.centres, np.float32, None, size)
         expect_array("weights", self.weights, np.float32, len(self.centres), writers)
@@ -80,7 +95,7 @@ class ShapeMatcher(Part, kind="shape-matcher"):
         found = np.empty((len(glyphs), 2, self.habits.n_outputs), np.float32)
         for start in range(0, len(glyphs), 512):
             block = slice(start, start + 512)
-            rows = self.projection(glyphs[block].describe())
+            rows = self.projection(describe(glyphs[block], self.box))
             found[block, 0], found[block, 1] = self._gram(rows) @ self.weights, self.habits(rows)
         return found
 

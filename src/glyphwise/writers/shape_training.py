@@ -4,21 +4,23 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import block_diag, cho_solve, cholesky, solve_triangular
+from scipy.linalg import block_diag, cho_solve, cholesky, eigh, solve_triangular
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from glyphwise.classifiers.predictors.linear import Linear, affine
 from glyphwise.classifiers.ridge.projection import class_sums
 from glyphwise.writers.glyphs import GROUPS, Glyphs
-from glyphwise.writers.shape_matcher import KERNEL, ShapeMatcher, ShapeOdds
+from glyphwise.writers.shape_matcher import KERNEL, ShapeMatcher, ShapeOdds, describe
 
 # For each group of features: the dimensions kept, and their share of the distance.
 _KEPT, _SHARES = (200, 100, GROUPS[2]), (0.8, 0.5, 0.32)
 _RIDGE = 0.05
 # Past the first number of glyphs, only the second number of them become centres.
 EXACT_UP_TO, CENTRES = 9000, 5000
-_HELD_ROWS, _BLOCK = 2500, 4096
+_HELD_ROWS, _BLOCK = 2000, 4096
+# The directions in which hands differ most count twice: their number and added share.
+_TELLING, _TELLING_SHARE = 30, 0.55
 _QUERY_SIZES, _QUERIES = (1, 2, 4, 8, 16), 500
 # What is assumed until held-out glyphs say otherwise.
 _GUESS = ShapeOdds(np.float32([8, 0.1]), 0.1, 0.5, np.float32([10, -6, 0]))
@@ -38,25 +40,30 @@ class _Ridge(NamedTuple):
 def fit_shapes(glyphs: Glyphs, owners: np.ndarray, writers: int) -> ShapeMatcher:
     """Learn from glyphs whose `owners` are numbered from 0 to below `writers`."""
     random = np.random.default_rng(0)
-    projection = _fit_projection(glyphs[random.permutation(len(owners))[:8000]].describe())
+    box = glyphs.places.mean(axis=0) * (np.ptp(glyphs.places[:, :2], axis=0) == 0).all()
+    box[:2] = box[:2].round()
+    projection = _fit_projection(describe(glyphs[random.permutation(len(owners))[:8000]], box))
     ranks, counts = random.permutation(writers), np.bincount(owners, minlength=writers)
     order = np.lexsort([random.random(len(owners)), -ranks[owners]])
     glyphs, owners = glyphs[order], owners[order]
     sizes = np.cumsum(counts[np.argsort(ranks)])
     held = int(sizes[sizes <= max(_HELD_ROWS, sizes[0])][-1])
     blocks = (glyphs[start : start + _BLOCK] for start in range(0, len(owners), _BLOCK))
-    rows = np.concatenate([projection(block.describe()) for block in blocks])
+    rows = np.concatenate([projection(describe(block, box)) for block in blocks])
+    # The writers that calibrate have no say in this, or they would seem too easy to tell apart.
+    turn = _stress_habits(rows[:-held], owners[:-held]).astype(np.float32)
+    projection, rows = affine(projection.weights @ turn, projection.bias @ turn), rows @ turn
 
     solve = _exact_ridge if len(rows) <= EXACT_UP_TO else _ridge_on_centres
     ridge = solve(rows, owners, writers, held)
     odds = _calibrate(ridge, rows, owners, random)
-    return ShapeMatcher(projection, *ridge[:2], _fit_habits(rows, owners, writers), odds)
+    return ShapeMatcher(box, projection, *ridge[:2], _fit_habits(rows, owners, writers), odds)
 
 
 def _fit_projection(rows: np.ndarray) -> Linear:
     """Keep each group's widest directions, and whiten them halfway."""
     mean, blocks = rows.mean(axis=0), []
-    groups = np.split(rows - mean, np.cumsum(GROUPS)[:-1], axis=1)
+    *groups, places = np.split(rows - mean, np.cumsum(GROUPS), axis=1)
     for group, kept, share in zip(groups, _KEPT, _SHARES, strict=True):
         # The measures of the whole glyph come in different units.
         scales = group.std(axis=0)[:, None] + 0.01 if kept == group.shape[1] else np.ones((1, 1))
@@ -65,8 +72,24 @@ def _fit_projection(rows: np.ndarray) -> Linear:
         spreads, axes = spreads[-kept:].clip(1e-6), axes[:, -kept:] / scales
         gains = 1 / (spreads + 0.7 * spreads.mean())
         blocks.append(axes * np.sqrt(gains / (gains @ spreads)) * share)
-    weights = block_diag(*blocks)
+    weights = block_diag(*blocks, np.eye(places.shape[1]))
     return affine(weights, -mean @ weights)
+
+
+def _stress_habits(rows: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """Give a matrix that keeps the rows, and adds their discriminant directions if it can."""
+    size, (present, owners) = rows.shape[1], np.unique(owners, return_inverse=True)
+    if len(present) <= _TELLING or len(rows) < 4 * size:
+        return np.eye(size)
+    sums, counts = class_sums(rows, owners, len(present))
+    means = sums / counts[:, None]
+    within = np.cov((rows - means[owners]).T)
+    within += (0.1 * np.trace(within) / size + 1e-6) * np.eye(size)
+    ratios, axes = eigh(np.cov(means.T), within, subset_by_index=(size - _TELLING, size - 1))
+    axes *= np.sqrt(np.abs(ratios) / (1 + ratios))
+    return np.hstack(
+        [np.eye(size), axes * _TELLING_SHARE / np.sqrt((rows @ axes).var(0).sum() + 1e-9)]
+    )
 
 
 def _fit_habits(rows: np.ndarray, owners: np.ndarray, writers: int) -> Linear:
