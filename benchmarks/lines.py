@@ -8,7 +8,7 @@ RAPIDOCR_PYTHON as benchmarks/readers.py says.
 
 import os
 
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", ORT_DISABLE_TELEMETRY="1")
 
 import subprocess
 import sys

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -82,7 +83,7 @@ def test_right_to_left_text_is_given_in_logical_order(digits, model):
     hebrew = replace(model, labels=tuple("אבגדהוזחטי"))
     line = write(digits, "407 261")
 
-    assert gw.read(line, hebrew).text == "בזג חאה"
+    assert gw.read(line, hebrew).text == gw.load(hebrew).predict([line])[0] == "בזג חאה"
     assert not gw.read(line, hebrew, lexicon=["בזג", "חאה"]).pages[0].lines[0].doubtful
 
 
@@ -95,18 +96,26 @@ def test_signs_join_their_letters_in_nfc(digits, model):
     assert [glyph.text for glyph in document.pages[0].lines[0].glyphs] == ["क्गि", "é"]
 
 
-def test_reading_imports_neither_torch_nor_scikit_learn(digits, tmp_path):
+def test_reading_needs_no_torch_and_leaves_no_telemetry(digits, tmp_path):
     Image.fromarray(write(digits, "407")).save(tmp_path / "line.png")
     code = (
         "import sys, glyphwise as gw; print(gw.read(*sys.argv[1:]).text, "
         "{'torch', 'sklearn'} & set(sys.modules))"
     )
 
+    # ONNX Runtime would keep an identifier in the user's cache.
+    home = {**os.environ, "HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    home.pop("ORT_DISABLE_TELEMETRY", None)
+
     done = subprocess.run(
-        [sys.executable, "-c", code, tmp_path / "line.png", FROZEN], capture_output=True, text=True
+        [sys.executable, "-c", code, tmp_path / "line.png", FROZEN],
+        capture_output=True,
+        text=True,
+        env=home,
     )
 
     assert done.stdout == "407 set()\n"
+    assert [path.name for path in tmp_path.iterdir()] == ["line.png"]
 
 
 @pytest.mark.parametrize(

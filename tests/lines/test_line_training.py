@@ -11,8 +11,8 @@ from glyphwise.datasets import Dataset
 from glyphwise.exports.lettering import _OWN_FONT
 from glyphwise.features.frames import line_planes
 from glyphwise.recognition.lines import schedule, training
+from glyphwise.recognition.lines.alphabet import Alphabet
 from glyphwise.recognition.lines.bands import Sample, bands
-from glyphwise.recognition.lines.checking import Alphabet
 from glyphwise.recognition.lines.composing import Composer
 from glyphwise.recognition.lines.slots import find_slots
 from glyphwise.recognition.lines.training import Settings, train_line_model

@@ -59,9 +59,8 @@ def train_lines(
     if report.stopped:
         say("Stopped early, with the best weights so far")
     say(f"Estimate: {report.estimate or 'unknown, as no line could be held out'}")
-    say(
-        f"Saved {output}, with {len(model.labels):,} characters, after {model.card.minutes:.1f} minutes"
-    )
+    size, minutes = len(model.labels), model.card.minutes
+    say(f"Saved {output}, with {size:,} characters, after {minutes:.1f} minutes")
     return report.suspects
 
 

@@ -61,7 +61,7 @@ class Evaluation:
 def evaluate(model: ModelSource, dataset: Dataset, *, reject: float = 0.0) -> Evaluation:
     """Score on the test part or, without a split, on the samples that the model has not seen.
 
-    Transcribed lines and pages are read as `read` does. A glyph less sure than `reject` is rejected.
+    Lines and pages are read as by `read`. A glyph less sure than `reject` is rejected.
     """
     model, kind, test = as_model(model), sample_kind(dataset), dataset.test_part()
     seen, left_out, calibration, unknown = 0, 0, None, []

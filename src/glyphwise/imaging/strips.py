@@ -82,20 +82,27 @@ _BLANK = Strip(np.zeros((ROWS, 0), np.uint8), np.zeros(0, np.float32), np.zeros(
 def strip_of_image(grey: np.ndarray) -> Strip:
     """Make a strip of a grey image of one line, dark on light or light on dark."""
     grey, shrunk = _shrunk(grey, _WORKING_HEIGHT / len(grey))
-    low, middle, high = np.percentile(grey[::2, ::2], (1, 50, 99))
+    low, middle, high = _levels(grey, 0.01, 0.5, 0.99)
     if high - middle > 1.5 * (middle - low):
         grey = 255 - grey
     reach = np.ones((len(grey) // 3 | 1,) * 2, np.uint8)
     paper = cv2.blur(cv2.morphologyEx(grey, cv2.MORPH_CLOSE, reach), reach.shape)
     ink = cv2.subtract(paper, grey)
-    ink = np.maximum(ink.astype(np.float32) - np.float32(np.median(ink[::2, ::2])), 0)
-    return _strip(ink, shrunk) if ink.max() >= _FAINTEST else _BLANK
+    (grain,) = _levels(ink, 0.5)
+    ink = np.maximum(ink, grain) - np.uint8(grain)
+    return _strip(ink.astype(np.float32), shrunk) if ink.max() >= _FAINTEST else _BLANK
 
 
 def strip_of_ink(ink: np.ndarray) -> Strip:
     """Make a strip of ink that is high on a paper of zero, as a page's pieces give it."""
     ink, shrunk = _shrunk(ink.astype(np.float32), 2 * _WORKING_HEIGHT / len(ink))
     return _strip(ink, shrunk) if ink.any() else _BLANK
+
+
+def _levels(grey: np.ndarray, *shares: float) -> list[int]:
+    """Give quantiles from the histogram, which is several times faster than numpy's."""
+    counts = cv2.calcHist([grey], [0], None, [256], [0, 256]).cumsum(dtype=float)
+    return np.searchsorted(counts, np.multiply(shares, counts[-1])).tolist()
 
 
 def _shrunk(image: np.ndarray, scale: float) -> tuple[np.ndarray, float]:
@@ -131,15 +138,16 @@ def _strip(ink: np.ndarray, shrunk: float) -> Strip:
 
 
 def _darkest(ink: np.ndarray) -> float:
-    peaks = ink.max(axis=0)
-    return float(np.percentile(peaks[peaks >= 0.25 * peaks.max()], 75))
+    peaks = np.sort(ink.max(axis=0))
+    inked = peaks[peaks >= 0.25 * peaks[-1]]
+    return float(inked[3 * len(inked) // 4])
 
 
 def _evened(ink: np.ndarray) -> np.ndarray:
     """Bring faint words up towards the dark ones."""
     peaks, reach = ink.max(axis=0, keepdims=True), len(ink) | 1
     near = cv2.blur(cv2.dilate(peaks, np.ones((1, reach), np.uint8)), (reach, 1))
-    return np.minimum(ink / np.clip(0.85 * near, 0.5 * _darkest(ink), None), 1)
+    return np.minimum(ink / np.clip(0.85 * near, 0.5 * _darkest(peaks), None), 1)
 
 
 def _course(weight: np.ndarray) -> tuple[np.ndarray, float]:

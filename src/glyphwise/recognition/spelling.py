@@ -17,8 +17,16 @@ def tidy(text: str) -> str:
 
 
 def as_written(text: str) -> str:
-    """Reverse the parts of a line that run from right to left."""
-    text = tidy(text)
+    """Put the characters of a line in the order in which they lie, from left to right."""
+    return _turned(tidy(text))
+
+
+def as_stored(written: str) -> str:
+    """Undo `as_written`."""
+    return tidy(_turned(written))
+
+
+def _turned(text: str) -> str:
     if not any(unicodedata.bidirectional(char) in ("R", "AL") for char in set(text)):
         return text
     spelt = [Word(tuple(Glyph(char, _NOWHERE, 1) for char in word)) for word in text.split()]

@@ -1,6 +1,6 @@
 """Score a network on held-out lines, and weigh its n-gram."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from glyphwise.parallel import map_threads
+from glyphwise.recognition.lines.alphabet import Alphabet
 from glyphwise.recognition.lines.lessons import Lesson
 from glyphwise.recognition.lines.network import Network
 from glyphwise.recognition.lines.ngram import NGram
@@ -16,26 +17,6 @@ from glyphwise.recognition.lines.slots import find_slots
 _WEIGHTS, _BONUSES = (0.2, 0.35, 0.5, 0.7, 0.9), (0.6, 1.0)
 # The edits that a weight of 1 must save, since a few lines can favour any weight by chance.
 _PRICE_OF_WEIGHT = 4
-
-
-class Alphabet:
-    """Numbers characters as the network's outputs."""
-
-    def __init__(self, labels: Sequence[str], *, spaced: bool) -> None:
-        self.labels, self.spaced = tuple(labels), spaced
-        self._numbers = {label: number for number, label in enumerate((" ", *labels), 1)}
-        self._names = np.array(["", " " * spaced, *labels], object)
-
-    def number(self, written: str) -> np.ndarray:
-        """Give the outputs of a text and of a space after it, with 0 for unknown characters."""
-        return np.array([self._numbers.get(char, 0) for char in written + " "], np.int32)
-
-    def number_all(self, texts: Iterable[str]) -> np.ndarray:
-        return self.number(" ".join(texts))
-
-    def spell(self, slots: np.ndarray) -> str:
-        """Give the likeliest text, as it lies."""
-        return " ".join("".join(self._names[slots.argmax(axis=1)]).split())
 
 
 class Exam(NamedTuple):

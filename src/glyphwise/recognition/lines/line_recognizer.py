@@ -91,7 +91,7 @@ class LineRecognizer(BaseEstimator):
 
     def predict(self, X: Any) -> list[str]:
         """Give the text of each image of one line. For pages, use `glyphwise.read`."""
-        return [line.text if line else "" for line in transcribe(self._model(), as_grey_images(X))]
+        return transcribe(self._model(), as_grey_images(X))
 
     def score(self, X: Any, y: Sequence[str]) -> float:
         """Give the share of lines that are read exactly."""

@@ -1,4 +1,4 @@
-"""The line reader's network, as arrays. Running it takes a few matrix products and no PyTorch."""
+"""The line reader's network, as arrays. Running it needs no PyTorch."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from glyphwise.features import frames
 from glyphwise.features.planes import DIRECTIONS
 from glyphwise.imaging.strips import HEIGHT, MARGIN
 from glyphwise.modelfile import Part, expect_array, require
+from glyphwise.recognition.lines.onnx_graph import session_of
 
 FRAME = 4
 """The columns of a strip that make one frame."""
@@ -53,22 +54,6 @@ class Convolution(Part, kind="convolution"):
         rows, columns = self.weights.shape[:2]
         return (rows - self.down + 1) // 2, columns // 2 * self.dilation
 
-    def __call__(self, planes: np.ndarray) -> np.ndarray:
-        """Convolve (rows, columns, inputs) values."""
-        (above, before), (height, width, depth) = self.padding, planes.shape
-        padded = np.zeros((height + 2 * above, width + 2 * before, depth), np.float32)
-        padded[above : above + height, before : before + width] = planes
-        rows, columns = self.weights.shape[:2]
-        shape = (len(padded) - rows) // self.down + 1, -(-width // self.along)
-        down, along, across = padded.strides
-        strides = down * self.down, along * self.along, down, along * self.dilation, across
-        windows = np.ndarray((*shape, rows, columns, depth), np.float32, padded, 0, strides)
-        result = windows.reshape(-1, rows * columns * depth) @ self.weights.reshape(
-            -1, len(self.bias)
-        )
-        result += self.bias
-        return result.reshape(*shape, -1)
-
 
 @dataclass(frozen=True, eq=False)
 class Network(Part, kind="line-network"):
@@ -93,11 +78,7 @@ class Network(Part, kind="line-network"):
         width = ink.shape[1]
         band = np.zeros((HEIGHT, 2 * SIDE + width + -width % FRAME), np.float32)
         np.multiply(ink[MARGIN:-MARGIN], np.float32(1 / 255), out=band[:, SIDE : SIDE + width])
-        planes = frames.line_planes(band)
-        for layer in self.layers[:-1]:
-            result = layer(planes)
-            np.maximum(result, 0, out=result)
-            planes = np.add(result, planes, out=result) if layer.residual else result
-        scores = self.layers[-1](planes)[0]
+        planes = frames.line_planes(band).transpose(2, 0, 1)[None]
+        scores = session_of(self.layers).run(None, {"planes": planes})[0][0, :, 0].T.copy()
         chances = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -50))
         return chances / chances.sum(axis=1, keepdims=True)

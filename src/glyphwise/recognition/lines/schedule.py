@@ -105,7 +105,7 @@ def run(
     watch: Watch | None,
     random: np.random.Generator,
 ) -> Outcome:
-    """Train until the budget is spent, `watch` says so, or Ctrl-C. Samples are numbered to `size`."""
+    """Train on `size` real samples until the budget is spent, `watch` says so, or Ctrl-C."""
     first = learner.network()
     outcome, checks, began = (
         Outcome(first, first, np.zeros(size), np.zeros(size)),

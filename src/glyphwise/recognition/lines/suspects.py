@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphwise.recognition.lines.checking import Alphabet, Exam
+from glyphwise.recognition.lines.alphabet import Alphabet
+from glyphwise.recognition.lines.checking import Exam
 from glyphwise.recognition.lines.lessons import Lesson
 from glyphwise.recognition.lines.network import Network
-from glyphwise.recognition.spelling import as_written
+from glyphwise.recognition.spelling import as_stored
 
 # A suspect's loss is this many times the usual one for its length, and at least so much more.
 _TIMES, _MORE = 2.5, 2.0
@@ -40,8 +41,7 @@ def find_suspects(
     worst = np.argsort(-excess)[: int(_MOST_CHECKED * len(known)) + 1]
     doubted = [lessons[at] for at in known[worst[excess[worst] > 1]]]
     return [
-        # Reversing what runs from right to left a second time restores it.
-        Suspect(lesson.position, lesson.text, as_written(answer))
+        Suspect(lesson.position, lesson.text, as_stored(answer))
         for lesson, answer in zip(
             doubted, Exam.of(network, doubted, alphabet).answers(), strict=True
         )

@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 from glyphwise.datasets import Dataset
 from glyphwise.errors import InputError
 from glyphwise.recognition.lines import schedule
+from glyphwise.recognition.lines.alphabet import Alphabet
 from glyphwise.recognition.lines.bands import Sample
-from glyphwise.recognition.lines.checking import Alphabet, Exam
+from glyphwise.recognition.lines.checking import Exam
 from glyphwise.recognition.lines.composing import Composer
 from glyphwise.recognition.lines.lessons import Lesson, hold_out, make_lessons
 from glyphwise.recognition.lines.model import LineCard, LineEstimate, LineModel, line_fingerprints

@@ -9,9 +9,12 @@ from glyphwise.document import Box, Line, Page
 from glyphwise.imaging.strips import HEIGHT, Strip, strip_of_image
 from glyphwise.parallel import map_threads
 from glyphwise.recognition.line_reading import read_drafts, writing_of
+from glyphwise.recognition.lines.alphabet import Alphabet
 from glyphwise.recognition.lines.drafts import draft_of
 from glyphwise.recognition.lines.model import LineModel
+from glyphwise.recognition.lines.slots import find_slots
 from glyphwise.recognition.read_options import ReadOptions
+from glyphwise.recognition.spelling import as_stored
 
 # The least share of an image's height that the writing of a cut-out line fills.
 _TIGHT = 0.3
@@ -20,15 +23,20 @@ _UPRIGHT, _CLEAR_GAIN = 0.8, 0.2
 _FEWEST_TO_TURN = 3
 
 
-def transcribe(
-    model: LineModel, images: Iterable[np.ndarray], options: ReadOptions | None = None
-) -> list[Line | None]:
-    """Read grey images of one line each, on all cores. None stands for no writing."""
-    limits = options or ReadOptions()
-    limits.check(model.labels)
-    return map_threads(
-        lambda grey: _read_strip(strip_of_image(grey), grey.shape, model, limits), images, "Reading"
-    )
+def transcribe(model: LineModel, images: Iterable[np.ndarray]) -> list[str]:
+    """Give the text of grey images of one line each, on all cores.
+
+    With no constraints, boxes or confidences to find, the best path needs no search.
+    """
+    alphabet = Alphabet(model.labels, spaced=model.spaced)
+
+    def text_of(grey: np.ndarray) -> str:
+        if not (ink := strip_of_image(grey).ink).size:
+            return ""
+        slots, _ = find_slots(model.network(ink))
+        return as_stored(alphabet.spell(model.ngram.reweigh(slots)))
+
+    return map_threads(text_of, images, "Reading")
 
 
 def read_any(
