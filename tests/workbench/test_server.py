@@ -10,6 +10,7 @@ from serving import served
 import glyphwise as gw
 from glyphwise.cli import main
 from glyphwise.datasets.projects.project import Project
+from glyphwise.datasets.projects.schema import STEPS
 from glyphwise.workbench import guards
 
 
@@ -101,6 +102,19 @@ def test_killing_the_server_mid_edit_loses_no_saved_label(visitor, page_of):
         # The edit that was on its way may have landed too, but only as a whole.
         assert label in (saved[-1], f"क{len(saved)}")
         assert project.value("SELECT count(*) FROM edits") == int(label[1:]) + 1
+
+
+def test_an_older_project_is_upgraded_and_a_newer_one_refused(tmp_path, monkeypatch):
+    with closing(Project(tmp_path, create=True)) as project:
+        project.set("base", "digits")
+
+    with monkeypatch.context() as later:
+        steps = (*STEPS, "ALTER TABLE settings ADD COLUMN note DEFAULT 'new';")
+        later.setattr("glyphwise.datasets.projects.project.STEPS", steps)
+        with closing(Project(tmp_path)) as project:
+            assert tuple(project.rows("SELECT * FROM settings")[0]) == ("base", "digits", "new")
+    with pytest.raises(gw.InputError, match="newer glyphwise"):
+        gw.load_dataset(tmp_path)
 
 
 def refusal(capsys, *arguments):

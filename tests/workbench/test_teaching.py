@@ -1,11 +1,15 @@
 import json
 import threading
+from dataclasses import replace
 
 import pytest
 
 import glyphwise as gw
 from glyphwise import progress
 from glyphwise.cli import main
+from glyphwise.modelfile import save_part
+from glyphwise.recognition.lines.model import LineEstimate
+from glyphwise.workbench import line_teaching
 
 TEXT = "0347 7430\n3074 4703\n7403 0734"
 DEVANAGARI = str.maketrans("0347", "०३४७")
@@ -50,18 +54,28 @@ def test_a_transcript_that_does_not_fit_is_line_data(visitor, page_of):
     assert gw.read(dataset.images[0]).text == "3074 4703"
 
 
-def test_transcripts_train_a_line_reader_that_drafts_the_other_lines(visitor, page_of, tmp_path):
+def test_transcripts_train_a_line_reader_that_drafts_only_once_it_is_good(
+    visitor, page_of, tmp_path
+):
     pytest.importorskip("torch", reason="the lines extra is not installed")
     visitor.upload(page_of(TEXT))
     visitor.post("train-lines")
     assert visitor.faults() == ["type or check some lines first"]
 
     visitor.post(f"lines/{visitor.lines()[1]['id']}", text="नमन कमल नल कलम")
+    visitor.post("train")
+    assert "train a line reader" in visitor.faults()[-1]
     visitor.post("train-lines", minutes=0.01)
 
     (model := tmp_path / "lines.gw").write_bytes(visitor.download("models/project-lines"))
     assert set(gw.load(model).model_.labels) == set("नमकल")
-    assert visitor.get("pages/1")["reader"] == "project-lines"
+    assert (visitor.get("pages/1")["reader"], len(visitor.lines())) == (None, 3)
+
+    trained = gw.load(model).model_
+    card = replace(trained.card, estimate=LineEstimate(0.1, 0.5, 20, by_writer=False))
+    save_part(replace(trained, card=card), visitor.project.model_file("project-lines"))
+    assert line_teaching.outdated_pages(visitor.project) == [1]
+    visitor.post("read", pages=[1], model="project-lines")
     assert gw.load_dataset(visitor.project.folder).labels.tolist() == ["नमन कमल नल कलम"]
 
 

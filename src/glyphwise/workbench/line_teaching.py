@@ -7,9 +7,11 @@ from glyphwise.errors import InputError
 from glyphwise.modelfile import save_part
 from glyphwise.recognition.lines.model import LineModel
 from glyphwise.recognition.lines.training import Settings, Status, train_line_model
-from glyphwise.workbench.models import LINE_MODEL, choose_base
+from glyphwise.workbench.models import LINE_MODEL, choose_base, load_model
 
 _STEPS = 1000
+# Correcting a worse draft is slower than typing, and such a reader loses whole lines.
+_WORST_DRAFT_CER = 0.4
 
 
 def retrain(project: Project, minutes: float | None) -> str:
@@ -50,6 +52,9 @@ def retrain(project: Project, minutes: float | None) -> str:
 
 def outdated_pages(project: Project) -> list[int]:
     """List the pages that the line reader or its base has read, or that wait for it."""
+    estimate = load_model(project, LINE_MODEL).card.estimate
+    if estimate is None or estimate.cer > _WORST_DRAFT_CER:
+        return []
     rows = project.rows(
         "SELECT id FROM pages WHERE reader IN (?, ?) OR reader IS NULL AND ? ORDER BY id",
         *(LINE_MODEL, project.setting("line_base"), main_kind(project) == "lines"),

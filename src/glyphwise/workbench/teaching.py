@@ -10,7 +10,7 @@ import numpy as np
 from glyphwise import progress
 from glyphwise.datasets.projects.crops import load_crops, with_margin
 from glyphwise.datasets.projects.project import Project
-from glyphwise.datasets.projects.samples import glyph_samples
+from glyphwise.datasets.projects.samples import glyph_samples, main_kind
 from glyphwise.errors import InputError
 from glyphwise.imaging.tiles import TILE, ink_tiles
 from glyphwise.modelfile import save_part
@@ -32,6 +32,8 @@ def retrain(project: Project) -> str:
     labels = set(samples.labels.tolist())
     earlier = project.value("SELECT base FROM trainings ORDER BY id DESC")
     base_key, base = choose_base(project, GlyphModel, labels, earlier)
+    if not labels and main_kind(project) == "lines":
+        raise InputError("only whole lines are labelled; under Teach, train a line reader")
     if len(labels) < (1 if base else 2):
         raise InputError("name at least two different glyphs first")
     ids = [int(source.rpartition(" ")[2]) for source in samples.sources]

@@ -79,10 +79,11 @@ function estimate() {
         scores.length > 1 && h("span", { class: "quiet" }, `${move < 0 ? "−" : "+"}${Math.abs(move).toFixed(1)}`),
         scores.length > 1 && trend(scores)),
       quiet(`right on named glyphs that were held out (${percent(last.low)} to ${percent(last.high)}). ` +
-        "Shapes with no name yet are not tested."),
+        "It runs high until many groups have names."),
     ]),
     guessed > 0 && h("p", {}, guessed === sure ? "Nothing is doubtful."
-      : h("a", { href: "#review" }, `${count(guessed - sure, "doubtful glyph")} to check`)),
+      : [`Sure of ${Math.floor((100 * sure) / guessed)}% of the rest: `,
+        h("a", { href: "#review" }, `check ${(guessed - sure).toLocaleString("en")}`)]),
     last.base && quiet(`Builds on ${project.models.find(({ key }) => key === last.base)?.title}.`),
     untrained && h("p", { class: "attention" }, "There are edits that it has not learnt."),
   ];
