@@ -50,6 +50,14 @@ def test_a_free_line_is_ink_only_if_letters_hang_from_it(row, kept):
     assert ink_mask(shot(page))[row + 1, 130:470].mean() == kept
 
 
+def test_a_free_headline_under_the_line_before_is_no_underline():
+    ink = rings((400, 600), [(x, y) for x in (240, 300, 360) for y in (78, 148)], radius=22)
+    page = np.where(ink, 30, 220)
+    page[116:120, 215:385] = 30
+
+    assert ink_mask(shot(page))[117, 220:380].all()
+
+
 def test_a_crayon_stroke_is_one_solid_piece():
     ink = rings((700, 700), [(350, 350)], radius=220, pen=44)
     holes = np.random.default_rng(0).random((234, 234)).repeat(3, 0).repeat(3, 1)[:700, :700] < 0.15
@@ -58,3 +66,12 @@ def test_a_crayon_stroke_is_one_solid_piece():
 
     assert len(pieces) == 1
     assert pieces.pen == pytest.approx(44, rel=0.3)
+
+
+def test_a_glyph_that_encloses_a_part_of_itself_keeps_its_outside():
+    page = np.full((200, 500), 220, np.uint8)
+    for x in (60, 160):
+        cv2.rectangle(page, (x, 60), (x + 70, 130), 30, 2)
+        cv2.rectangle(page, (x + 22, 82), (x + 48, 108), 30, 2)
+
+    assert ink_mask(shot(page))[page < 100].mean() > 0.9

@@ -2,13 +2,14 @@
 
 import csv
 
+import cv2
 import numpy as np
 import pytest
 from composing import photograph, random_numbers, write
 from hard_pages import BLANKS, TABLES, TEXTS
 from openpyxl import load_workbook
 from rapidfuzz.distance import Levenshtein
-from ruling import table, warped
+from ruling import put, table, warped
 
 from glyphwise.exports import export
 from glyphwise.imaging.page import find_ink
@@ -142,3 +143,32 @@ def test_real_puzzles(shared_data, model, name):
     (puzzle,) = read(photo, model).pages[0].tables
 
     assert np.mean(np.array(puzzle.rows) == [list(row) for row in truth]) > 0.95
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda page: cv2.rectangle(page, (220, 160), (380, 240), 0, 2),
+        lambda page: cv2.ellipse(page, (300, 200), (70, 48), 5, 0, 340, 0, 3),
+        lambda page: cv2.line(page, (240, 234), (360, 232), 0, 3),
+    ],
+    ids=["box", "open ring", "underline"],
+)
+def test_what_is_drawn_around_a_value_is_not_read(plain_digits, model, draw):
+    rng, page = np.random.default_rng(0), np.full((400, 600), 255, np.uint8)
+    for text, y in (("1358", 90), ("42", 200)):
+        put(page, text, (300, y), plain_digits, rng, height=44)
+
+    assert read(photograph(draw(page), rng, degrees=2, noise=3), model).text == "1358\n42"
+
+
+def test_a_number_that_is_struck_out_is_doubtful_and_spares_its_neighbour(plain_digits, model):
+    rng, page = np.random.default_rng(0), np.full((400, 600), 255, np.uint8)
+    for text, y in (("1358", 90), ("4275", 200)):
+        put(page, text, (300, y), plain_digits, rng, height=44)
+    cv2.line(page, (200, 203), (400, 197), 0, 3)
+
+    document = read(photograph(page, rng, noise=3), model)
+
+    assert document.text.splitlines()[0] == "1358"
+    assert {doubt.box.y0 > 150 for doubt in document.doubts()} == {True}

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from glyphwise.imaging.binarise import ink_level
-from glyphwise.imaging.overlines import find_headlines
+from glyphwise.imaging.bars import find_headlines, find_underlines
 from glyphwise.imaging.pieces import Pieces
 from glyphwise.imaging.shade import sample_around
 
@@ -46,6 +46,7 @@ def without_edges(pieces: Pieces, paper: np.ndarray) -> Pieces:
         size = writing.glyph_size
         rule |= straight & (length > 12 * breadth) & (length > 4 * size)
         rule &= ~find_headlines(pieces, rule & ~at_border, writing)
+        rule |= find_underlines(pieces, straight & ~rule, writing)
         edge |= at_border & straight & (length > 2 * size)
         edge |= at_border & straight & (x1 - x0 > np.maximum(25 * breadth, 0.7 * size))
         edge |= at_border & (length > 5 * breadth) & (pieces.peak < 0.6 * ink_level(writing))

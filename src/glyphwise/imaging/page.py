@@ -14,6 +14,7 @@ from glyphwise.imaging.edges import (
     without_margins,
     without_stray_light,
 )
+from glyphwise.imaging.enclosures import without_frames
 from glyphwise.imaging.erasing import draw_rules, erase_rules, without_remains
 from glyphwise.imaging.light import bare_paper, flatten, shrink, survey_strokes
 from glyphwise.imaging.pieces import Pieces
@@ -165,7 +166,8 @@ def _find_pieces(
         pieces, paper = _dark_pieces(grey, window, cropped=False)
         pieces = on_sheet(without_texture(pieces, grey, paper), paper)
         pieces = without_remains(pieces, rules, grey.shape)
-    pieces = despeckle(without_stray_light(without_edges(pieces, paper), grey))
+    pieces = without_edges(without_frames(pieces, grey.shape), paper)
+    pieces = despeckle(without_stray_light(pieces, grey))
     if rules:
         return pieces, rules
     has_strokes = pieces.strokes.any()

@@ -163,7 +163,9 @@ class Pieces:
         """The height of a usual glyph, from the pieces alone."""
         widths, heights = (self.boxes[:, 2:] - self.boxes[:, :2]).T
         # A flat stroke, such as one of 三, is as long as its glyph is tall.
-        sizes = np.where(self.axes[0] > 4 * self.axes[1], np.maximum(widths, heights), heights)
+        length, breadth = self.axes
+        flat = (length > 4 * breadth) & (self.outline < 3.2 * length)
+        sizes = np.where(flat, np.maximum(widths, heights), heights)
         return weighted_quantile(sizes, self.weight, 0.6)
 
     @cached_property

@@ -13,6 +13,7 @@ import numpy as np
 from glyphwise.imaging.binarise import ink_level
 from glyphwise.imaging.combs import find_boxes, find_walls
 from glyphwise.imaging.crossings import Crossings, by_direction
+from glyphwise.imaging.enclosures import frame_rules
 from glyphwise.imaging.erasing import draw_rules
 from glyphwise.imaging.light import square
 from glyphwise.imaging.pieces import Pieces
@@ -35,7 +36,7 @@ def find_rules(grey: np.ndarray, pieces: Pieces, desk: np.ndarray) -> list[Trace
     followed = trace_lines(grey, desk)
     traces = [each for each in followed if each.evenness > _EVEN]
     long = [each for each in traces if each.length > max(60, _SLENDER * each.width)]
-    rules = find_boxes(traces)
+    rules = list(dict.fromkeys(find_boxes(traces) + frame_rules(pieces, traces)))
     if not _may_be_ruled(long, pieces, grey.shape):
         return rules
     writing = _writing_beside(pieces, long, grey.shape)

@@ -1,4 +1,4 @@
-"""Tell a headline that does not touch its letters from a ruled line or an edge."""
+"""Judge a level stroke that stands free by the glyphs along it: a headline, or an underline."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from glyphwise.imaging.pieces import Pieces
 
 # In glyph heights.
 _CLOSE_BELOW, _CLEAR_ABOVE, _WIDEST_BARE, _LONGEST = 0.5, 1.0, 2.5, 18
+_SHORTEST_UNDERLINE = 1.8
 
 
 def find_headlines(pieces: Pieces, suspects: np.ndarray, writing: Pieces) -> np.ndarray:
@@ -30,4 +31,27 @@ def find_headlines(pieces: Pieces, suspects: np.ndarray, writing: Pieces) -> np.
         if hung.sum() > 1 and not above.any():
             bare = np.append(np.sort(x0[hung]), right) - np.append(left, np.sort(x1[hung]))
             found[piece] = bare.max() < _WIDEST_BARE * size
+    return found
+
+
+def find_underlines(pieces: Pieces, suspects: np.ndarray, writing: Pieces) -> np.ndarray:
+    """Mark the `suspects` that several glyphs stand on, as they do on the line of a sum.
+
+    With letters close below it as well, a stroke may be a headline under the line before.
+    """
+    found = np.zeros(len(pieces), bool)
+    length, breadth = pieces.axes
+    widths, heights = (pieces.boxes[:, 2:] - pieces.boxes[:, :2]).T
+    suspects = suspects & (widths > 3 * heights) & (length > 12 * breadth)
+    if not suspects.any() or (letters := writing.axes[0] < 6 * writing.axes[1]).sum() < 2:
+        return found
+    size = writing.only(letters).glyph_size
+    x0, y0, x1, y1 = writing.boxes[np.ptp(writing.boxes[:, 1::2], axis=1) > 0.6 * size].T
+    for piece in np.flatnonzero(suspects & (widths > _SHORTEST_UNDERLINE * size)).tolist():
+        left, top, right, bottom = pieces.boxes[piece]
+        spanned = ((x0 + x1) / 2 > left) & ((x0 + x1) / 2 < right)
+        above = y0 + y1 < 2 * top
+        standing = spanned & above & (y1 > top - 0.6 * size)
+        hanging = spanned & ~above & (y0 < bottom + 0.2 * size)
+        found[piece] = standing.sum() > 1 and not hanging.any()
     return found
