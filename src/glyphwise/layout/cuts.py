@@ -15,7 +15,7 @@ _THICKEST_JOINT = 0.6
 # The least ink at either end of a piece and between two cuts, as a length of stroke.
 _LEAST_AT_END, _LEAST_BETWEEN = 0.3, 0.2
 # Going sideways by one glyph height costs as much as crossing so many strokes.
-_DETOUR = 1.5
+_DETOUR = 0.7
 _CELLS_A_HEIGHT = 36
 
 

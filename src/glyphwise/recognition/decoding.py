@@ -56,7 +56,7 @@ def decode(
     search = Search(lattice, habits, spaces)
     free = path = search.path
     if constraints and _runs_leftward(free):
-        turned = Lattice(lattice.length, tuple(a.mirrored(lattice.length) for a in lattice.arcs))
+        turned = replace(lattice, arcs=tuple(a.mirrored(lattice.length) for a in lattice.arcs))
         spaces = {lattice.length - node: odds for node, odds in spaces.items()}
         path = _constrained(turned, spaces, Search(turned, habits, spaces), constraints)
         path = _mirrored(path, lattice.length)

@@ -4,6 +4,7 @@ The weights are rounded from a maximum-likelihood fit to lines composed from tra
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +22,8 @@ from glyphwise.recognition.runs import Option, Runs, read_runs
 # glyphs has no advantage. Ink that was cut never looks as whole, and is made up for.
 _WORTH_OF_DOUBT, _WORTH_OF_CERTAINTY, _MOST_CERTAIN = 0.5, 0.9, 1e-4
 _FOR_A_GLYPH, _FOR_A_CUT, _FOR_A_SLIVER = -6.0, 2.2, -4.0
-_DOUBT_OF_DIVISION = 0.25
+# A needless check costs far less than a fault that is missed, so rivals get more than their due.
+_SHARPNESS, _DOUBT_OF_DIVISION = 0.65, 0.25
 _SURELY_WHOLE, _LEAST_TRUST = 0.998, 0.003
 _LABELS_A_RUN, _LABEL_BEAM = 12, 12.0
 _LEAST_FOR_DUST = 0.7
@@ -64,7 +66,8 @@ def _lattice(runs: Runs, labels: tuple[str, ...]) -> Lattice:
         if speck[number] > least:
             yield Option(None, float(speck[number]), 1.0 if dust[number] else row[DUST] ** 0.25)
 
-    return runs.lattice(np.maximum(best + unreadable, speck).tolist(), options)
+    lattice = runs.lattice(np.maximum(best + unreadable, speck).tolist(), options)
+    return replace(lattice, sharpness=_SHARPNESS)
 
 
 def _has_sliver(runs: Runs, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

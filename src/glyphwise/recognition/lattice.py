@@ -47,10 +47,14 @@ class Arc:
 
 @dataclass(frozen=True, slots=True)
 class Lattice:
-    """Arcs between the nodes 0 to `length`, which are positions along a line from the left."""
+    """Arcs between the nodes 0 to `length`, which are positions along a line from the left.
+
+    A `sharpness` under 1 leaves the best path as it is, and gives its rivals more confidence.
+    """
 
     length: int
     arcs: tuple[Arc, ...]
+    sharpness: float = 1.0
 
     @classmethod
     def joined(cls, lattices: Sequence["Lattice"]) -> "Lattice":
@@ -59,4 +63,4 @@ class Lattice:
         for lattice in lattices[1:]:
             arcs += [arc.moved(length) for arc in lattice.arcs]
             length += lattice.length
-        return cls(length, tuple(arcs))
+        return cls(length, tuple(arcs), lattices[0].sharpness)

@@ -29,6 +29,7 @@ _TWINS = {"O": "0", "o": "0", "I": "1", "l": "1"}
 _ALIKE, _SHARE_OF_ALIKE = ("0O", "1Il"), 0.2
 _SLASH = 0.6
 _WORTH_OF_KIND, _FOR_A_MARK, _FOR_A_CUT_MARK = 1.35, 1.0, -1.25
+_BOLDNESS, _CAUTION = 3, 10.0
 _WORTH_A_LABEL, _TINY = 1e-3, 1e-30
 
 
@@ -108,7 +109,9 @@ class Panel:
         new = np.exp(logs[:, ~self.shared]).sum(axis=1)
         old = rows[:, :GLYPH] + np.log(np.maximum(1 - new, _TINY))[:, None]
         rows[:, :GLYPH] = np.where(self.shared, old, logs + self.says.score * self._heights(scores))
-        rows[:, GLYPH] = np.maximum(rows[:, GLYPH], np.minimum(new, 1) ** 8)
+        # To the judge a new glyph is often two that it knows, and it is very sure of them.
+        whole, broken = new**_BOLDNESS, np.abs(1 - new) ** _BOLDNESS
+        rows[:, GLYPH] = np.maximum(rows[:, GLYPH], whole / (whole + _CAUTION * broken))
         rows[:, TRUST] = np.maximum(rows[:, TRUST], np.maximum(new, np.exp(50 * logs.max(axis=1))))
 
 

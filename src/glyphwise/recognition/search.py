@@ -67,6 +67,7 @@ class Search:
         spaces: Mapping[int, float] | None = None,
     ) -> None:
         self._language, self._end = language, _Point(backward=0.0)
+        self._sharpness = lattice.sharpness
         self._edges: list[tuple[_Point, _Point, Arc | None, float]] = []
         self._go_forward(lattice, spaces or {})
         self._shares: dict[int, list[tuple[Arc, float]]] = defaultdict(list)
@@ -114,8 +115,9 @@ class Search:
             self._link(point, to[state], arc, weight)
 
     def _link(self, source: _Point, target: _Point, arc: Arc | None, weight: float) -> None:
-        self._edges.append((source, target, arc, weight))
-        target.forward = _log_sum(target.forward, source.forward + weight)
+        softened = self._sharpness * weight
+        self._edges.append((source, target, arc, softened))
+        target.forward = _log_sum(target.forward, source.forward + softened)
         if source.best + weight > target.best:
             target.best, target.arrival = source.best + weight, (source, arc)
 
