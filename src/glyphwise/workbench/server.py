@@ -3,6 +3,7 @@
 import mimetypes
 import os
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -47,6 +48,8 @@ def serve(folder: str | os.PathLike[str], port: int, on_ready: Callable[[str], N
         raise InputError(f"port {port} cannot be used ({cause}); choose with --port") from error
     # Else each answer on a kept connection waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # SQLite gives up the interpreter at each row, and a busy job would keep it for 5 ms each time.
+    sys.setswitchinterval(0.0005)
     with listener, closing(Bench(folder)) as bench, suppress(KeyboardInterrupt):
         config = uvicorn.Config(create_app(bench), log_level="warning", proxy_headers=False)
         on_ready(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/")

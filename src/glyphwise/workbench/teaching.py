@@ -1,5 +1,6 @@
 """The loop behind Teach: group what has no label, train on what has, and guess the rest."""
 
+import json
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -108,10 +109,17 @@ def outdated_pages(project: Project) -> list[int]:
 def guess_glyphs(project: Project, model: GlyphModel, glyphs: Sequence[int]) -> None:
     for found, crops in _batches(project, glyphs, "Guessing"):
         evidence = model.log_evidence([255 - crop for crop in crops])
-        with project.transaction():
-            for glyph, row in zip(found, evidence, strict=True):
-                guess, confidence = model.labels[row.argmax()], float(np.exp(row.max()))
-                project.update("glyphs", glyph, guess=guess, confidence=confidence)
+        best, chances = evidence.argmax(axis=1).tolist(), np.exp(evidence.max(axis=1)).tolist()
+        guesses = json.dumps(
+            list(zip(found, (model.labels[i] for i in best), chances, strict=True))
+        )
+        # One statement, so that the database is held for no longer than the writing takes.
+        project.run(
+            "UPDATE glyphs SET guess = json_extract(value, '$[1]'), "
+            "confidence = json_extract(value, '$[2]') "
+            "FROM json_each(?) WHERE glyphs.id = json_extract(value, '$[0]')",
+            guesses,
+        )
 
 
 def regroup(project: Project) -> None:

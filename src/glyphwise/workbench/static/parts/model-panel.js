@@ -79,7 +79,7 @@ function estimate() {
         scores.length > 1 && h("span", { class: "quiet" }, `${move < 0 ? "−" : "+"}${Math.abs(move).toFixed(1)}`),
         scores.length > 1 && trend(scores)),
       quiet(`right on named glyphs that were held out (${percent(last.low)} to ${percent(last.high)}). ` +
-        "It runs high until many groups have names."),
+        "It is rough until many groups have names."),
     ]),
     guessed > 0 && h("p", {}, guessed === sure ? "Nothing is doubtful."
       : [`Sure of ${Math.floor((100 * sure) / guessed)}% of the rest: `,
