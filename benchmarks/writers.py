@@ -116,7 +116,9 @@ def accuracy(scripts, known, views):
         *("Strangers: unknown", "Strangers: named", "Verify: equal error rate"),
         *("One hand called two", "Two hands called one"),
     ]
-    yield Table(f"Backgrounds from other writers, {FOLDS} folds", header, trial(folds, known, views))
+    yield Table(
+        f"Backgrounds from other writers, {FOLDS} folds", header, trial(folds, known, views)
+    )
     rows = trial([(foreign, range(len(names)))], known, views)
     yield Table("A background that saw no Latin writing", header, rows)
 

@@ -44,7 +44,6 @@ def build_devanagari(data: Path, fonts: Path) -> None:
     model = devanagari.build(data, fonts)
     save_part(model, BUNDLED / "devanagari.gw")
     print(f"devanagari: {model.card.estimate}")
-    writers.build(data)
 
 
 if __name__ == "__main__":

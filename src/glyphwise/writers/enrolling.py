@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from glyphwise.errors import InputError
-from glyphwise.writers.background import LEAST_LENGTH, Background
+from glyphwise.writers.background import Background
 from glyphwise.writers.glyphs import Glyphs
 from glyphwise.writers.model import METHODS, MOST_UNIT, WriterModel
 from glyphwise.writers.samples import Sample
@@ -68,8 +68,12 @@ def enrol(
     model = WriterModel(ordered, method, unit, Glyphs.join(kept), owners)
     if method != "default":
         return model
-    if any(hand.length >= LEAST_LENGTH for hand in hands.values()):
-        tallies = [hands[name].tallied(background.codebook) for name in ordered]
+    if (base and base.strokes) or any(hand.is_running for hand in hands.values()):
+        tallies = [
+            (hands[name].tally if base and base.strokes and name in base.names else None)
+            or hands[name].tallied(background.codebook)
+            for name in ordered
+        ]
         return replace(model, strokes=StrokeMatcher.fit(background, tallies))
     if len(ordered) == 1:
         return model

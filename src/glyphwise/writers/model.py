@@ -11,7 +11,7 @@ import numpy as np
 from glyphwise.errors import InputError
 from glyphwise.modelfile import Part, expect_indices, load_part, require
 from glyphwise.writers.answers import Evidence, Identification
-from glyphwise.writers.background import LEAST_LENGTH, Background, bundled_background
+from glyphwise.writers.background import Background, bundled_background
 from glyphwise.writers.glyphs import Glyphs
 from glyphwise.writers.pca import Eigenglyphs
 from glyphwise.writers.samples import Sample, take_samples
@@ -97,7 +97,7 @@ class WriterModel(Part, kind="writer-model"):
     def _weigh_whole(self, query: Sample) -> Evidence | None:
         if self.method != "default":
             return self._eigenglyphs.weigh(query.glyphs.frames, summed=self.method != "pca")
-        if self.strokes and query.tally and query.length >= LEAST_LENGTH:
+        if self.strokes and query.tally and query.is_running:
             return self.strokes.weigh(query.tally)
         return None
 

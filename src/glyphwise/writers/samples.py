@@ -17,6 +17,7 @@ from glyphwise.imaging.tiles import ink_tiles
 from glyphwise.inputs import as_grey_images, read_pages
 from glyphwise.layout.stacks import find_stacks
 from glyphwise.parallel import map_blocks, map_threads
+from glyphwise.writers.background import LEAST_LENGTH
 from glyphwise.writers.codebook import Codebook, Tally
 from glyphwise.writers.glyphs import PLACE, Glyphs, find_place
 from glyphwise.writers.strokes import Patches, find_unit, sample_patches
@@ -26,6 +27,8 @@ _TILE = 48
 _GLYPH_SIDE = 128
 # In units: the longest side of a lone glyph, and the least and the most height of a letter.
 _LONE_GLYPH, _LOWEST, _TALLEST = 12, 1.0, 25
+# A character of many strokes has a small unit, so a square one may be this large.
+_DENSE_GLYPH = 22
 _GLYPHS_AN_IMAGE, _GLYPHS_A_ROW = 64, 16
 
 
@@ -42,13 +45,15 @@ class Sample(NamedTuple):
         return cls(glyphs, reduce(Tally.plus, tallies) if tallies else None)
 
     @property
-    def length(self) -> float:
-        """The length of the running writing, in units."""
-        return float(self.tally.length) if self.tally else 0.0
+    def is_running(self) -> bool:
+        """Whether it has enough words, and they are not a few wide glyphs among many others."""
+        is_long = self.tally is not None and self.tally.length >= LEAST_LENGTH
+        is_cut = self.glyphs.places[:, 0] == 0
+        return bool(is_long and 2 * is_cut.sum() >= len(is_cut))
 
     def tallied(self, codebook: Codebook) -> Tally:
         """Give the tally, or failing that the tally of the glyphs set side by side."""
-        if self.tally:
+        if self.tally and (self.is_running or not self.glyphs.places.any()):
             return self.tally
         patches = glyph_patches(self.glyphs)
         return codebook.tally(patches) if patches else codebook.blank()
@@ -100,7 +105,7 @@ def is_lone_glyph(grey: np.ndarray) -> bool:
 
 def _is_lone(pieces: Pieces, unit: float) -> bool:
     width, height = np.ptp(pieces.xs), np.ptp(pieces.ys)
-    return bool(max(width, height) < _LONE_GLYPH * unit and width <= 1.6 * height)
+    return bool(max(width, height) < _DENSE_GLYPH * unit and width <= 1.6 * height)
 
 
 def _has_strokes(pieces: Pieces) -> bool:
@@ -143,12 +148,10 @@ def _of_page(grey: np.ndarray, codebook: Codebook | None) -> Sample:
     if not (found := find_writing(grey)):
         return Sample.join([])
     pieces, unit = found
-    ink = Ink(pieces, 1, grey.shape)
     if _is_lone(pieces, unit):
-        crops, tally = [ink.crop(range(len(pieces)))], None
-    else:
-        crops = _cut_glyphs(ink, unit, stacked=codebook is not None)
-        tally = codebook.tally(sample_patches(pieces, unit)) if codebook else None
+        return _of_glyphs([grey], codebook)[0]
+    crops = _cut_glyphs(Ink(pieces, 1, grey.shape), unit, stacked=codebook is not None)
+    tally = codebook.tally(sample_patches(pieces, unit)) if codebook else None
     return Sample(_framed(ink_tiles(crops, side=_TILE, is_ink=True), codebook), tally)
 
 
