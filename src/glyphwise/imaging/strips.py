@@ -133,7 +133,7 @@ def _strip(ink: np.ndarray, shrunk: float) -> Strip:
         grid = np.tile(across - first, (ROWS, 1)), level + down[:, None]
         parts.append(cv2.remap(source, *grid, cv2.INTER_LINEAR))
     strip = np.hstack(parts)
-    strip *= 255 / max(_darkest(strip), 0.05)
+    strip = strip * np.float32(255 / max(_darkest(strip), 0.05))
     return Strip(np.minimum(strip, 255).astype(np.uint8), x / shrunk, y / shrunk, step / shrunk)
 
 

@@ -26,8 +26,13 @@ def as_stored(written: str) -> str:
     return tidy(_turned(written))
 
 
+def is_leftward(text: str) -> bool:
+    """Tell whether any of a text runs from right to left."""
+    return any(unicodedata.bidirectional(char) in ("R", "AL") for char in set(text))
+
+
 def _turned(text: str) -> str:
-    if not any(unicodedata.bidirectional(char) in ("R", "AL") for char in set(text)):
+    if not is_leftward(text):
         return text
     spelt = [Word(tuple(Glyph(char, _NOWHERE, 1) for char in word)) for word in text.split()]
     return " ".join(word.text for word in in_reading_order(spelt))

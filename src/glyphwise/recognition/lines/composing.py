@@ -11,7 +11,7 @@ from glyphwise.datasets import Dataset
 from glyphwise.errors import InputError
 from glyphwise.imaging.strips import strip_of_ink
 from glyphwise.recognition.lines.lettershapes import EM, Font, Letter, Samples
-from glyphwise.recognition.spelling import as_written
+from glyphwise.recognition.spelling import as_written, is_leftward
 
 # Letters of Devanagari, Bengali and Gurmukhi, which hang from a headline.
 _HANGING = re.compile(
@@ -77,9 +77,8 @@ class Composer:
         # In a line of several words, the gaps between letters must stay the smaller ones.
         loose = EM * random.exponential(0.04 if words[1:] else 0.1)
         by_samples = not font or random.random() < _BY_SAMPLES
-        is_leftward = as_written(" ".join(words)).split() != words
         parts, along = [], 0.0
-        for word in words[::-1] if is_leftward else words:
+        for word in words[::-1] if is_leftward("".join(words)) else words:
             letters = font.letters(word) if font else self._side_by_side(as_written(word))
             if not len(points := self._word(word, letters, loose, by_samples)):
                 return np.zeros(0)

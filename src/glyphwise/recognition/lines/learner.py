@@ -149,6 +149,7 @@ class _Layer(nn.Module):
 
     def folded(self) -> Convolution:
         norm, plan = self.norm, self.plan
+        assert norm.running_mean is not None and norm.running_var is not None
         weights, bias = nn.utils.fuse_conv_bn_weights(
             self.convolution.weight,
             None,
@@ -187,8 +188,8 @@ def _ctc(scores: Tensor, edges: np.ndarray, texts: Sequence[np.ndarray]) -> Tens
     return functional.ctc_loss(
         nn.utils.rnn.pad_sequence(list(parts)),
         torch.from_numpy(np.concatenate(texts)).to(scores.device, torch.long),
-        tuple(lengths.tolist()),
-        tuple(map(len, texts)),
+        torch.from_numpy(lengths),
+        torch.tensor(list(map(len, texts))),
         reduction="none",
         zero_infinity=True,
     )

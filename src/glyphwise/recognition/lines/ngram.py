@@ -68,7 +68,7 @@ class NGram(Part, kind="character-ngram"):
         ring = np.resize(text.astype(np.uint16), len(text) + ORDER - 1)
         grams = np.lib.stride_tricks.sliding_window_view(ring, ORDER)
         grams = grams[grams.all(axis=1)]
-        counts = np.ones(len(grams))
+        counts: np.ndarray = np.ones(len(grams))
         if earlier and earlier.grams.shape[1] == ORDER:
             grams, counts = np.vstack([grams, earlier.grams]), np.append(counts, earlier.counts)
         grams, which = _distinct(grams)

@@ -75,7 +75,7 @@ def _spans(
     others, is_space = np.r_[0, peaks[sure], np.inf], np.r_[True, spaces[sure], True]
     before = np.searchsorted(others, peaks, "left") - 1
     after = np.searchsorted(others, peaks, "right")
-    return tuple(  # type: ignore[return-value]
+    return tuple(
         np.where(is_space[side], others[side], (others[side] + peaks) / 2)
         for side in (before, after)
     )

@@ -35,7 +35,7 @@ def find_suspects(
     known = np.flatnonzero(np.isfinite(losses))
     if not len(known):
         return []
-    lengths = np.array([len(lessons[at].written) + 1 for at in known])
+    lengths = np.array([len(lessons[at].written) + 1 for at in known.tolist()])
     usual = np.quantile(losses[known] / lengths, 0.75) * lengths
     excess = losses[known] / (_TIMES * usual + _MORE)
     worst = np.argsort(-excess)[: int(_MOST_CHECKED * len(known)) + 1]
