@@ -36,15 +36,10 @@ def template(tmp_path_factory):
 
 
 @pytest.fixture
-def run(template, tmp_path, monkeypatch, capsys):
+def run(run, template, tmp_path, monkeypatch):
+    """Run a line of arguments in a copy of the template."""
     monkeypatch.chdir(shutil.copytree(template, tmp_path / "work"))
-
-    def run(line, command="writers"):
-        with pytest.raises(SystemExit) as ending:
-            main([command, *line.split()])
-        return ending.value.code, *capsys.readouterr()
-
-    return run
+    return lambda line, command="writers": run(command, *line.split())
 
 
 def test_each_file_is_answered_and_a_faulty_one_named(run):
@@ -76,6 +71,9 @@ def test_enrolling_loses_no_writer_and_no_scan(run):
     assert run("enroll dara.png --writer dara -o m.gw")[0] == 2
     assert run("enroll known -o anna.png")[0] == 2
     assert before == (Path("m.gw").read_bytes(), Path("anna.png").read_bytes())
+    for file in Path("known/anna").iterdir():
+        file.write_text("no image")
+    assert run("enroll known -o m.gw")[0] == 2
     shutil.rmtree("known")
     assert run("enroll dara.png --writer dara -o m.gw --from m.gw")[0] == 0
     assert load_writers("m.gw").names == ("007", "<b>chen", "anna", "dara")

@@ -71,9 +71,10 @@ def enroll(
     corpora = [load_corpus(source, writer) for source in data]
     given = [item for corpus in corpora for item in corpus.items]
     items = [item for item in given if item.split in (None, "train")] or given
-    names = enrolling.as_names([item.writer for item in items], base.names if base else ())
-    if output.is_file() and output.stat().st_size and not replace:
-        _spare_writers(output, {*names, *(base.names if base else ())})
+    kept = base.names if base else ()
+    names = enrolling.as_names([item.writer for item in items], kept)
+    present = set() if replace else _writers_in(output)
+    _spare(output, present - {*names, *kept})
     announce_compiling()
     how, unit = (base.method, base.unit) if base else (method.value, unit)
     items, samples, faults = examine(items, how, background_of(base))
@@ -82,6 +83,7 @@ def enroll(
     if not items:
         raise InputError("there is no writing to enrol")
     names = [item.writer for item in items]
+    _spare(output, present - {*names, *kept})
     model = enrolling.enrol(samples, names, background_of(base), base=base, method=how, unit=unit)
     save_part(model, output)
     part = " of the training part" * (len(items) + len(faults) < len(given))
@@ -89,17 +91,22 @@ def enroll(
     raise typer.Exit(int(bool(faults)))
 
 
-def _spare_writers(output: Path, names: set[str]) -> None:
-    """A model may be all that is left of a writer's samples."""
+def _writers_in(output: Path) -> set[str]:
     from glyphwise.writers.model import load_writers
 
+    if not (output.is_file() and output.stat().st_size):
+        return set()
     try:
-        lost = sorted(set(load_writers(output).names) - names)
+        return set(load_writers(output).names)
     except ModelFileError as error:
         raise UsageFault(f"{output}: holds something else; pass --replace to lose it") from error
+
+
+def _spare(output: Path, lost: set[str]) -> None:
+    """A model may be all that is left of a writer's samples."""
     if lost:
         raise UsageFault(
-            f"{output}: has writers who would be lost, such as {lost[0]}; "
+            f"{output}: has writers who would be lost, such as {min(lost)}; "
             f"pass --from {output} to add to them, or --replace"
         )
 

@@ -115,10 +115,10 @@ def _has_strokes(pieces: Pieces) -> bool:
 def glyph_patches(glyphs: Glyphs) -> Patches | None:
     """Describe single glyphs as if they were running writing."""
     side, count = 2 * SIDE, len(glyphs)
-    page = np.zeros((count // _GLYPHS_A_ROW + 1, side + 8, _GLYPHS_A_ROW, side + 8), np.uint8)
+    cells = np.zeros((count // _GLYPHS_A_ROW + 1, side + 8, _GLYPHS_A_ROW, side + 8), np.uint8)
     for at in range(count):
-        page[at // _GLYPHS_A_ROW, :side, at % _GLYPHS_A_ROW, :side] = glyphs.picture(at, side)
-    page = page.reshape(-1, _GLYPHS_A_ROW * (side + 8))
+        cells[at // _GLYPHS_A_ROW, :side, at % _GLYPHS_A_ROW, :side] = glyphs.picture(at, side)
+    page = cells.reshape(-1, _GLYPHS_A_ROW * (side + 8))
     pieces = Pieces.of(page > 90, page)
     return sample_patches(pieces, find_unit(pieces)) if len(pieces) else None
 
@@ -138,7 +138,7 @@ def _of_glyphs(images: list[np.ndarray], codebook: Codebook | None) -> list[Samp
     def take(block: slice) -> list[Sample]:
         glyphs = _framed(ink_tiles(images[block], side=_TILE), codebook)
         glyphs = replace(glyphs, places=np.array([*map(find_place, images[block])], np.float32))
-        inked = glyphs.frames.any(axis=(1, 2)).tolist()
+        inked = [bool(frame.any()) for frame in glyphs.frames]
         return [Sample(glyphs[at : at + has_ink]) for at, has_ink in enumerate(inked)]
 
     return [sample for block in map_blocks(take, len(images), 512) for sample in block]

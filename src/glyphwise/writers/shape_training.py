@@ -23,7 +23,7 @@ _HELD_ROWS, _BLOCK = 2000, 4096
 _TELLING, _TELLING_SHARE = 30, 0.55
 _QUERY_SIZES, _QUERIES = (1, 2, 4, 8, 16), 500
 # What is assumed until held-out glyphs say otherwise.
-_GUESS = ShapeOdds(np.float32([8, 0.1]), 0.1, 0.5, np.float32([10, -6, 0]))
+_GUESS = ShapeOdds(np.array([8, 0.1], np.float32), 0.1, 0.5, np.array([10, -6, 0], np.float32))
 # With fewer writers, leaving one out is not like meeting a stranger.
 _FEWEST_FOR_STRANGERS = 5
 

@@ -49,7 +49,8 @@ def find_unit(pieces: Pieces) -> float:
     """
     rises = pieces.mean(np.abs(pieces.ys - pieces.mean(pieces.ys)[pieces.owners])) + 0.3
     weights = pieces.outline * (pieces.strokes + 1e-6)
-    usual = np.clip(rises, *(weighted_quantile(rises, weights, end) for end in (0.15, 0.85)))
+    low, high = (weighted_quantile(rises, weights, end) for end in (0.15, 0.85))
+    usual = np.clip(rises, low, high)
     rise = np.exp(np.average(np.log(usual), weights=weights))
 
     places = np.sort(pieces.ys.astype(np.int64) << 32 | pieces.xs)

@@ -4,7 +4,7 @@ from glyphwise.datasets import Dataset
 from glyphwise.evaluation.papers.paper import Bench, Paper
 from glyphwise.evaluation.reports.tables import Cell, Table
 from glyphwise.evaluation.writers.corpus import Corpus
-from glyphwise.evaluation.writers.evaluating import ask, score, take_hands
+from glyphwise.evaluation.writers.evaluating import Answers, ask, score, take_hands
 from glyphwise.evaluation.writers.protocol import ENROLLED, WRITERS, plan_trial
 from glyphwise.writers.background import bundled_background
 from glyphwise.writers.enrolling import enrol
@@ -26,7 +26,7 @@ def _experiment(samples: Dataset, bench: Bench) -> list[Table]:
     for name, method in _METHODS.items():
         known, asked, _ = take_hands(plan, method, background)
         fewest = min(map(known.writers.count, set(known.writers)))
-        answers = {}
+        answers: dict[int, Answers] = {}
         # Stacking makes other vectors, and so another model, for each size of unit.
         trials = {size: [size] for size in _CLAIMS} if method == "pca" else {1: list(_CLAIMS)}
         for unit, sizes in trials.items():

@@ -70,7 +70,9 @@ def load_corpus(source: str | os.PathLike[str], writer: str | None = None) -> Co
     if found.items and all(file.endswith((".txt", ".md")) for file in others):
         return found
     if not found.items and len(others) == 0 and (files or is_image_name(path.name)):
-        raise InputError(f"{source}: put each writer's images in a folder, or name the writer")
+        raise InputError(
+            f"{source}: put each writer's images in a folder, or enrol with --writer NAME"
+        )
     dataset = load_dataset(source)
     has_table = any(file.endswith(TABLE_SUFFIXES) for file in others)
     is_plain = dataset.writers is None and found.items and not has_table
