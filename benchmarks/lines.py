@@ -1,7 +1,7 @@
 """The line reader: accuracy, learning curve, the bundled model, and speed beside RapidOCR.
 
 Run `python benchmarks/lines.py DATA accuracy|curve|bundled|speed`. Everything runs on one thread
-and is timed in CPU time. The first two train for half an hour and a quarter of an hour; with
+and is timed in CPU time. The first two train for half an hour in all; with
 LINE_MODELS set to a folder, they keep their models there and use them again. For `speed`, set
 RAPIDOCR_PYTHON as benchmarks/readers.py says.
 """
@@ -26,6 +26,8 @@ from glyphwise.modelfile import save_part
 from glyphwise.recognition.lines.training import Settings, train_line_model
 
 SETS = ("cheques", "hindi", "french")
+# A minute for every 80 lines, so that each size gets as many passes. The rest take the default.
+MINUTES = {("french", 100): 1.25, ("french", 300): 3.75, ("french", None): 12.5}
 # Only its recogniser, on one line at a time, which is its fastest way on a processor.
 RAPIDOCR = """
 import sys, time, numpy as np
@@ -42,7 +44,7 @@ print(time.process_time() - start)
 
 
 def trained(data, name, size=None):
-    """Train with the defaults on a training split, or on so many of its lines."""
+    """Train on a training split, or on so many of its lines."""
     kept = os.environ.get("LINE_MODELS")
     path = Path(kept or ".", f"{name}-{size or 'all'}.gw")
     if kept and path.exists():
@@ -50,7 +52,7 @@ def trained(data, name, size=None):
     lines = gw.load_dataset(data / "lines" / name).training_part()
     if size:
         lines = lines.take(np.random.default_rng(0).permutation(len(lines))[:size])
-    settings = Settings(clock=time.process_time)
+    settings = Settings(MINUTES.get((name, size)), clock=time.process_time)
     model, report = train_line_model(
         lines.images, lines.labels, settings, groups=lines.groups, name=name
     )

@@ -28,7 +28,7 @@ CREDIT = (
     "Baloo, Dekko, Hind, Kalam, Laila, Noto and Poppins."
 )
 NOTES = ""
-MINUTES, WORDS, COMPOSED_SHARE = 35, 100_000, 0.75
+MINUTES, WORDS, COMPOSED_SHARE = 15, 100_000, 0.75
 CONSONANTS = [*"कखगघङचछजझञटठडढणतथदधनपफबभमयरलवशषसह", "क्ष", "त्र", "ज्ञ"]
 VOWELS, SIGNS, DIGITS = [*"अअआआइईउऊऋएऐओऔ"], [*"ािीुूृेैोौंँ"], [*"०१२३४५६७८९"]
 SPELLING = re.compile("(?![ा-्ँ-ः़])[ँ-ःअ-ऋएऐ-नप-रलळव-ह़ा-ृेैॉोौ्]+")

@@ -27,7 +27,7 @@ class Evaluation:
     n : int
         The samples that were scored.
     accuracy : float
-        The share of exact matches, with its 95% `interval`.
+        The share of exact matches, with its 95% `interval`, which copies do not narrow.
     cer, cer_no_spaces : float
         Character error rates, pooled over all samples.
     rejected : float
@@ -83,14 +83,16 @@ def evaluate(model: ModelSource, dataset: Dataset, *, reject: float = 0.0) -> Ev
         guesses = np.array(model.labels)[best]
         calibration = calibration_error(confidences, guesses == test.labels)
         truths = test.labels.tolist()
-        answers = np.where(confidences < reject, UNREADABLE, guesses).tolist()
+        answers = np.where(
+            (confidences < reject) | (confidences == 0), UNREADABLE, guesses
+        ).tolist()
         unknown = sorted(set(truths) - set(model.labels))
     accuracy = sum(map(str.__eq__, truths, answers)) / len(test)
     return Evaluation(
         kind,
         len(test),
         accuracy,
-        wilson_interval(accuracy, len(test)),
+        wilson_interval(accuracy, len({image.tobytes() for image in test.images})),
         character_error_rate(truths, answers),
         character_error_rate(truths, answers, spaces=False),
         sum(UNREADABLE in answer for answer in answers) / len(test),

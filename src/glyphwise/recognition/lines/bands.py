@@ -20,7 +20,7 @@ _ROUND = 512
 
 
 class Sample(NamedTuple):
-    """A strip's ink, its outputs with a space last, and its number, or -1 if it was composed."""
+    """A strip's ink, its outputs with a space last, and its number, or -1 if it needs none."""
 
     ink: np.ndarray
     outputs: np.ndarray

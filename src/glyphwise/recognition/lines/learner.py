@@ -29,7 +29,7 @@ _LAYERS = (
     _Plan(160, (3, 1), (3, 1)),
     *(_Plan(160, (1, 3), dilation=dilation, residual=True) for dilation in (1, 2, 4, 1)),
 )
-_MATRIX_RATE, _OTHER_RATE, _DECAY, _MOMENTUM, _DROPOUT = 0.03, 4e-3, 0.1, 0.9, 0.1
+_MATRIX_RATE, _OTHER_RATE, _DECAY, _MOMENTUM, _DROPOUT = 0.03, 4e-3, 0.06, 0.9, 0.1
 
 
 class Learner:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
 _BAND = 4096
 _WARM_STEPS, _COOLING = 30, 0.7
 _CHECKS = 20
+# Transcripts are dear, so the last of training takes in those that were held out.
+_HELD_UNTIL = 0.85
 # Later weights are kept unless earlier ones are better by more than chance.
 _CHANCE_SHARE, _CHANCE_EDITS = 0.1, 3
 # The part of training in which a line's loss tells of its transcript.
@@ -34,8 +35,16 @@ class Status(NamedTuple):
     cer: float | None
 
 
-_UNBEGUN = Status(0, 0, None)
 Watch = Callable[[Status], object]
+
+
+class Material(NamedTuple):
+    """What there is to learn from. The real samples are numbered by their places."""
+
+    real: Sequence[Sample]
+    held_out: Sequence[Sample]
+    composed: Iterator[Sample] | None
+    composed_share: float
 
 
 class Budget(NamedTuple):
@@ -46,34 +55,46 @@ class Budget(NamedTuple):
     clock: Callable[[], float] = time.monotonic
 
 
-@dataclass
 class Outcome:
-    """The best network, one from halfway, and each sample's summed losses and their count."""
+    """What training has given so far.
 
-    network: Network
-    halfway: Network
-    losses: np.ndarray
-    counts: np.ndarray
-    status: Status = _UNBEGUN
-    stopped: bool = False
-    _edits: float = field(default=np.inf, repr=False)
+    Attributes
+    ----------
+    network, halfway : Network
+        The best one, and one that has not yet learnt wrong transcripts by heart.
+    exam : Exam
+        The best of those that were held before the held-out lines were learnt from.
+    losses, counts : ndarray
+        Each real sample's summed losses, and how many they are.
+    """
 
-    def consider(self, network: Network, examine: Callable[[Network], Exam]) -> None:
-        exam = examine(network)
-        edits = float(exam.edits().sum())
+    def __init__(self, exam: Exam, size: int) -> None:
+        self.exam, self._edits = exam, exam.edits().sum()
+        self.network = self.halfway = exam.network
+        self.losses, self.counts = np.zeros(size), np.zeros(size)
+        self.status, self.stopped = Status(0, 0, None), False
+
+    def consider(self, exam: Exam) -> None:
+        edits = exam.edits().sum()
         if edits <= self._edits * (1 + _CHANCE_SHARE) + _CHANCE_EDITS:
-            self.network, self._edits = network, min(edits, self._edits)
+            self.exam, self.network, self._edits = exam, exam.network, min(edits, self._edits)
         if self.status.share_done <= _TELLING_UNTIL:
-            self.halfway = network
+            self.halfway = exam.network
         if exam.lessons:
             self.status = self.status._replace(cer=exam.cer())
+
+    def count(self, samples: Sequence[Sample], losses: np.ndarray) -> None:
+        if _TELLING_FROM <= self.status.share_done <= _TELLING_UNTIL:
+            numbers = np.array([sample.number for sample in samples])
+            np.add.at(self.losses, numbers[numbers >= 0], losses[numbers >= 0])
+            np.add.at(self.counts, numbers[numbers >= 0], 1)
 
 
 def steps_of_passes(samples: Sequence[Sample], passes: int) -> float:
     return passes * sum(sample.ink.shape[1] for sample in samples) / _BAND
 
 
-def stream(
+def _stream(
     real: Sequence[Sample],
     composed: Iterator[Sample] | None,
     share: float,
@@ -98,43 +119,40 @@ def stream(
 
 def run(
     learner: "Learner",
-    samples: Iterator[Sample],
-    size: int,
+    material: Material,
     examine: Callable[[Network], Exam],
     budget: Budget,
     watch: Watch | None,
     random: np.random.Generator,
 ) -> Outcome:
-    """Train on `size` real samples until the budget is spent, `watch` says so, or Ctrl-C."""
-    first = learner.network()
-    outcome, checks, began = (
-        Outcome(first, first, np.zeros(size), np.zeros(size)),
-        1,
-        budget.clock(),
-    )
+    """Train until the budget is spent, `watch` says so, or Ctrl-C."""
+    real = list(material.real)
+    samples = _stream(real, material.composed, material.composed_share, random)
+    outcome, checks, holds_out = Outcome(examine(learner.network()), len(real)), 1, True
     try:
         for step, band in enumerate(bands(samples, _BAND, random), 1):
-            done = outcome.status.share_done
-            losses = learner.step(band, min(step / _WARM_STEPS, (1 - done) / _COOLING, 1))
-            if _TELLING_FROM <= done <= _TELLING_UNTIL:
-                numbers = np.array([sample.number for sample in band.samples])
-                np.add.at(outcome.losses, numbers[numbers >= 0], losses[numbers >= 0])
-                np.add.at(outcome.counts, numbers[numbers >= 0], 1)
-            if step == 1:  # The first step and check may compile, which is no time spent learning.
-                outcome.consider(first, examine)
+            rate = min(step / _WARM_STEPS, (1 - outcome.status.share_done) / _COOLING, 1)
+            outcome.count(band.samples, learner.step(band, rate))
+            if step == 1:  # It may have compiled, which is no time spent learning.
                 began = budget.clock()
             seconds = budget.clock() - began
             done = max(seconds / budget.seconds, step / budget.steps)
             outcome.status = Status(min(done, 1), seconds, outcome.status.cer)
             if done >= 1:
                 break
-            if done * _CHECKS >= checks:
+            if holds_out and done * _CHECKS >= checks:
                 checks = int(done * _CHECKS) + 1
-                outcome.consider(learner.network(), examine)
+                outcome.consider(exam := examine(learner.network()))
+                if done >= _HELD_UNTIL and outcome.exam is exam:
+                    real += material.held_out
+                    holds_out = False
             if watch and watch(outcome.status):
                 outcome.stopped = True
                 break
     except KeyboardInterrupt:
         outcome.stopped = True
-    outcome.consider(learner.network(), examine)
+    if holds_out:
+        outcome.consider(examine(learner.network()))
+    else:
+        outcome.network = learner.network()
     return outcome

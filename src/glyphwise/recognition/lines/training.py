@@ -130,12 +130,12 @@ def train_line_model(
     alphabet = _alphabet(lessons, composer, base)
 
     samples = [Sample(each.ink, alphabet.number(each.written), n) for n, each in enumerate(taught)]
+    late = [Sample(each.ink, alphabet.number(each.written)) for each in tested]
     composed = _composed(composer, alphabet) if composer else None
     outputs = len(alphabet.labels) + 2
     outcome = schedule.run(
         Learner(outputs, settings.seed, base.network if base else None),
-        schedule.stream(samples, composed, settings.composed_share, random),
-        len(samples),
+        schedule.Material(samples, late, composed, settings.composed_share),
         lambda network: Exam.of(network, tested, alphabet),
         _budget(settings, samples, outputs, composes=bool(composer)),
         watch,
@@ -146,7 +146,7 @@ def train_line_model(
     ngram = NGram.of(alphabet.number_all(corpus), outputs, base.ngram if base else None)
     estimate = None
     if tested:
-        exam = Exam.of(outcome.network, tested, alphabet)
+        exam = outcome.exam
         tuned = exam.tuned(ngram)
         exact = float(np.mean(exam.edits(tuned) == 0))
         estimate = LineEstimate(exam.cer(tuned), exact, len(tested), by_writer)
