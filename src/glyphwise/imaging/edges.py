@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from glyphwise.imaging.binarise import ink_level
 from glyphwise.imaging.bars import find_headlines, find_underlines
+from glyphwise.imaging.binarise import ink_level
 from glyphwise.imaging.pieces import Pieces
 from glyphwise.imaging.shade import sample_around
 

@@ -24,7 +24,7 @@ class _Frame(NamedTuple):
 
 
 def frame_rules(pieces: Pieces, traces: list[Trace]) -> list[Trace]:
-    """Give the sides and the inner walls of the ruled boxes that hold writing."""
+    """Give the sides of the ruled boxes that hold writing, and the wall of one with two cells."""
     rules = []
     for piece in (frame.piece for frame in _frames(pieces) if frame.ruled):
         drawn = cv2.dilate(np.pad(pieces.mask(piece), 3), square(5))
@@ -33,7 +33,8 @@ def frame_rules(pieces: Pieces, traces: list[Trace]) -> list[Trace]:
         lines = [
             each for each in traces if each.length > shortest and _lies_on(each, drawn, corner)
         ]
-        rules += lines * (len(lines) > 3)
+        # More cells make a comb, whose walls are better found by their pitch.
+        rules += lines * (len(lines) in (4, 5))
     return rules
 
 
