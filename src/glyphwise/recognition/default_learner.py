@@ -51,8 +51,7 @@ class DefaultLearner:
     ) -> Learnt:
         tiles, targets = samples.tiles, samples.targets
         n_classes = int(targets.max()) + 1
-        strata = 2 * (targets + 1) + samples.inherited
-        strength = np.interp(np.bincount(strata)[strata], *_STRENGTH)[:, None, None, None]
+        strength = strength_of(samples)
 
         def rows_of(
             chosen: np.ndarray, first_copy: int, projection: Predictor | None
@@ -101,16 +100,22 @@ class DefaultLearner:
                 projection.weights @ quick.weights, quick(projection.bias[None])[0]
             )
 
-        def learnt() -> Learnt:
+        # It must not name `include`: a cycle would keep every trial's kernel values alive.
+        def learnt(more: Callable[[np.ndarray], Learnt] | None = None) -> Learnt:
             scorer = Chain((projection, fitted.expansion))
-            more = include if fitted.can_include else None
             return Learnt(scorer, recipe, fitted.used, dict(fitted.contradicted), more, first_stage)
 
         def include(more: np.ndarray) -> Learnt:
             fitted.include(more)
-            return replace(learnt(), include=None)
+            return learnt()
 
-        return learnt()
+        return learnt(include if fitted.can_include else None)
+
+
+def strength_of(samples: Samples) -> np.ndarray:
+    """Give the factor by which each sample's distortions are scaled."""
+    strata = 2 * (samples.targets + 1) + samples.inherited
+    return np.interp(np.bincount(strata)[strata], *_STRENGTH)[:, None, None, None]
 
 
 def _evenly(among: np.ndarray, targets: np.ndarray, random: np.random.Generator) -> np.ndarray:

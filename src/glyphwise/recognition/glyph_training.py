@@ -11,6 +11,7 @@ from glyphwise.classifiers.calibration import Calibration
 from glyphwise.classifiers.options import check_count
 from glyphwise.errors import InputError
 from glyphwise.imaging.tiles import TILE, GreyImages, ink_tiles
+from glyphwise.recognition.adding_learner import AddingLearner
 from glyphwise.recognition.card import Card, Estimate, Recipe
 from glyphwise.recognition.default_learner import DefaultLearner
 from glyphwise.recognition.exemplars import Exemplars, fingerprints
@@ -83,6 +84,8 @@ def train_glyph_model(
     names, label_type, targets = encode_labels(_one_each("labels", labels, images), base)
     groups = None if groups is None else _one_each("groups", groups, images).astype(str)
     samples = _gather(images, non_glyphs, targets, groups, names, base, learner.describer.side)
+    if base and recipe == base.card.recipe and not tune:
+        learner = AddingLearner.of(base, names, samples) or learner
     seen = base.exemplars.seen if base else np.zeros(0, np.int64)
     testable = ~samples.inherited & (samples.targets >= 0) & ~np.isin(samples.marks, seen)
 
@@ -98,7 +101,8 @@ def train_glyph_model(
     if len(tested):
         untested = len(np.setdiff1d(targets, truths))
         accuracy = float(np.mean(truths == answers))
-        estimate = Estimate(accuracy, len(tested), samples.groups is not None, untested)
+        different = len(np.unique(samples.marks[tested]))  # Copies are no further evidence.
+        estimate = Estimate(accuracy, different, samples.groups is not None, untested)
 
     leads = scores[np.arange(len(tested)), truths] - scores.max(axis=1)
     odd = calibration.log_probabilities(scores)[np.arange(len(tested)), truths] < -_SUSPECT_ODDS

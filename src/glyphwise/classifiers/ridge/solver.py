@@ -31,6 +31,8 @@ class Solver:
         From 0 to below `n_classes`; -1 marks a row that belongs to no class.
     exact_rows : int
         The ridge is solved on so many of the first rows; the hinge uses them all.
+    prior : ndarray of float32, shape (n, n_classes), optional
+        Scores to which the expansion's will be added.
     """
 
     def __init__(
@@ -42,9 +44,10 @@ class Solver:
         n_classes: int,
         ridge: float,
         exact_rows: int,
+        prior: np.ndarray | None = None,
     ) -> None:
         self._kernel, self._centres, self._gram = kernel, centres, kernel.against(centres)
-        self._rows, self._targets = rows, targets
+        self._rows, self._targets, self._prior = rows, targets, prior
         # Centred values lose far less to float32.
         self._mean = self._gram(rows[:512]).mean(axis=0)
         self._kept = np.empty(
@@ -73,11 +76,12 @@ class Solver:
         """Take steps toward the squared hinge, each class with its own step length."""
         with single_blas_thread(), progress.task("Fitting", steps) as advance:
             scores = self._times(self._weights) + self._bias
+            scores += 0 if self._prior is None else self._prior
             penalty = self._penalty @ self._weights
             direction, shift = np.zeros_like(self._weights), np.zeros_like(self._bias)
             last_gradient, last_size = direction, np.full_like(shift, np.inf)
             for _ in range(steps):
-                errors = self._errors(scores)
+                errors = hinge_errors(scores, self._targets)
                 gradient = self._transposed_times(errors) + penalty
                 newton = cho_solve(self._factor, gradient, check_finite=False)
                 momentum = np.maximum(_dot(newton, gradient - last_gradient) / last_size, 0)
@@ -90,7 +94,7 @@ class Solver:
                 length = np.zeros_like(shift)
                 for search in range(3):
                     if search:
-                        errors = self._errors(scores + length * change)
+                        errors = hinge_errors(scores + length * change, self._targets)
                     length -= (_dot(errors, change) + slope + length * curvature) / (
                         _dot(change * (errors != 0), change) + curvature
                     )
@@ -104,27 +108,25 @@ class Solver:
         size, share = len(self._centres), count / len(self._rows)
         normal = np.zeros((size, size), np.float32, order="F")
         sums, mean = np.zeros((n_classes, size), np.float32), np.zeros(size)
+        totals = np.zeros(n_classes)
         with progress.task("Solving", count) as advance:
             for start in range(0, count, _ROWS_A_PRODUCT):
                 block = slice(start, min(start + _ROWS_A_PRODUCT, count))
                 values = self._values(block)
                 normal = ssyrk(1 / share, values.T, 1.0, normal, overwrite_c=True)
-                sums += class_sums(values, self._targets[block], n_classes)[0]
+                if self._prior is None:
+                    weighted, total = class_sums(values, self._targets[block], n_classes)
+                else:
+                    lacking = -hinge_errors(self._prior[block], self._targets[block])
+                    weighted, total = lacking.T @ values, lacking.sum(axis=0)
+                sums += weighted
+                totals += total
                 mean += values.sum(axis=0, dtype=np.float64) / count
                 advance(len(values))
-        counts = np.bincount(self._targets[:count] + 1, minlength=n_classes + 1)[1:]
         self._factor = _factorise(normal, mean * np.sqrt(count / share), self._penalty)
-        moments = (sums.T - np.outer(mean, counts)).astype(np.float32) / np.float32(share)
+        moments = (sums.T - np.outer(mean, totals)).astype(np.float32) / np.float32(share)
         self._weights = np.ascontiguousarray(cho_solve(self._factor, moments, check_finite=False))
-        self._bias = (counts / count - mean @ self._weights).astype(np.float32)
-
-    def _errors(self, scores: np.ndarray) -> np.ndarray:
-        """Give how far each score falls on the wrong side of its target, 1 or 0."""
-        errors = np.maximum(scores, 0)
-        members = np.flatnonzero(self._targets >= 0)
-        own = members, self._targets[members]
-        errors[own] = np.minimum(scores[own] - 1, 0)
-        return errors
+        self._bias = (totals / count - mean @ self._weights).astype(np.float32)
 
     def _compute(self, block: slice, out: np.ndarray | None = None) -> np.ndarray:
         values = self._gram(self._rows[block], out)
@@ -144,6 +146,15 @@ class Solver:
             lambda block: errors[block].T @ self._values(block), len(errors), _ROWS_A_SUM
         )
         return np.sum(products, axis=0).T
+
+
+def hinge_errors(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Give how far each score falls on the wrong side of its target, 1 or 0."""
+    errors = np.maximum(scores, 0)
+    members = np.flatnonzero(targets >= 0)
+    own = members, targets[members]
+    errors[own] = np.minimum(scores[own] - 1, 0)
+    return errors
 
 
 def _dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
