@@ -10,6 +10,8 @@ from sklearn.model_selection import cross_val_score
 
 import glyphwise as gw
 from glyphwise.classifiers import SVM
+from glyphwise.datasets import Dataset
+from glyphwise.evaluation.evaluating import evaluate
 from glyphwise.evaluation.scores import calibration_error
 
 FLIPPED = 25
@@ -213,3 +215,26 @@ def test_accuracy_on_public_data(shared_data, name, least):
     model = gw.GlyphRecognizer().fit(training.images, training.labels, training.groups)
 
     assert model.score(test.images, test.labels) >= least
+
+
+def test_a_few_samples_correct_a_large_model_and_many_refit_it(model, unseen):
+    def centres(recogniser):
+        return recogniser.model_.scorer.steps[1].centres
+
+    few = gw.GlyphRecognizer().fit(crosses(5, 0), ["7"] * 5, base=model)
+    many = gw.GlyphRecognizer().fit(crosses(601, 0), ["x"] * 601, base=model)
+
+    np.testing.assert_array_equal(centres(few)[: len(centres(model))], centres(model))
+    assert np.mean(few.predict(crosses(30, 1)) == "7") > 0.9
+    assert np.mean(many.predict(crosses(30, 1)) == "x") > 0.9
+    assert min(few.score(*unseen), many.score(*unseen)) > model.score(*unseen) - 0.003
+
+
+def test_a_rejected_glyph_gets_the_best_guess_and_is_counted(digits, unseen):
+    rules = {"features": "projections+holes", "classifier": "fusion(svm, rule='agree')"}
+    fusion = gw.GlyphRecognizer(**rules).fit(digits[0][:400], digits[1][:400])
+
+    found = evaluate(fusion, Dataset("unseen", *unseen))
+
+    assert found.rejected > 0.2
+    assert fusion.score(*unseen) > found.accuracy + found.rejected / 4  # Chance is a tenth.

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from glyphwise.classifiers.base import apply
 from glyphwise.classifiers.options import check_choice, check_number
 from glyphwise.classifiers.predictors import Chain, Predictor
 from glyphwise.classifiers.predictors.scores import is_rejection
@@ -99,20 +98,13 @@ class Fusion(Ensemble):
             fused = Chain((side_by_side(members), _confusion_vote(said, targets)))
         else:
             fused = self._vote(members, self.rule)
-        self._guesser = self._vote(members, "product") if self.rule in REJECTING_RULES else fused
         if self.reject is None:
             return fused
         return Chain((fused, Rejection(float(self.reject), len(self.classes_))))
 
-    def _scores(self, X: ArrayLike) -> np.ndarray:
-        scores = super()._scores(X)
-        if (rejected := is_rejection(scores)).any():
-            scores[rejected] = apply(self._guesser, self._rows(X)[rejected])
-        return scores
-
     def rejects(self, X: ArrayLike) -> np.ndarray:
         """Tell which rows are rejected."""
-        return is_rejection(super()._scores(X))
+        return is_rejection(self._scores(X))
 
     def outcomes(self, X: ArrayLike, y: ArrayLike) -> Outcomes:
         """Give the shares of recognised, wrong and rejected rows, and the reliability."""

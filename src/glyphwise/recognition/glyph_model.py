@@ -8,6 +8,7 @@ import numpy as np
 
 from glyphwise.classifiers.calibration import Calibration
 from glyphwise.classifiers.predictors import Linear, Predictor
+from glyphwise.classifiers.predictors.scores import is_rejection
 from glyphwise.classifiers.scores import BLOCK
 from glyphwise.features.describer import Describer
 from glyphwise.imaging.tiles import GreyImages, ink_tiles
@@ -68,11 +69,11 @@ class GlyphModel(Part, kind="glyph-model"):
         return np.array([LABEL_TYPES[self.label_type](label) for label in self.labels])
 
     def best(self, images: GreyImages) -> tuple[np.ndarray, np.ndarray]:
-        """Give the index of each image's likeliest label, and its probability."""
+        """Give the index of each image's likeliest label, and its probability: 0 if rejected."""
 
         def top(scores: np.ndarray) -> np.ndarray:
             sure = np.exp(self.calibration.log_probabilities(scores).max(axis=1))
-            return np.column_stack([scores.argmax(axis=1), sure])
+            return np.column_stack([scores.argmax(axis=1), sure * ~is_rejection(scores)])
 
         found = self._map(top, images)
         return found[:, 0].astype(int), found[:, 1]

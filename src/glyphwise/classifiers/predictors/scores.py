@@ -1,9 +1,10 @@
-"""Class scores: log-probabilities, up to a constant in each row. Equal scores are a rejection."""
+"""Class scores: log-probabilities, up to a constant in each row. Level scores are a rejection."""
 
 import numpy as np
 
 # Far above float32's rounding at the size of a score, and too small to change a probability.
 _LEAD = 1e-3
+_LEVEL = 1e-25
 
 
 def log_softmax(scores: np.ndarray) -> np.ndarray:
@@ -19,7 +20,13 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 
 def is_rejection(scores: np.ndarray) -> np.ndarray:
     """Tell, along the last axis, where no class is preferred to any other."""
-    return (scores == scores[..., :1]).all(axis=-1) & (scores.shape[-1] > 1)
+    return (np.ptp(scores, axis=-1) <= _LEVEL) & (scores.shape[-1] > 1)
+
+
+def levelled(scores: np.ndarray, rejected: np.ndarray) -> np.ndarray:
+    """Reject some rows. A trace of their order is kept, so that the best guess still wins."""
+    trace = np.maximum(scores - scores.max(axis=1, keepdims=True), -100) * (_LEVEL / 1000)
+    return np.where(rejected[:, None], trace, scores)
 
 
 def favour(scores: np.ndarray, winners: np.ndarray) -> np.ndarray:

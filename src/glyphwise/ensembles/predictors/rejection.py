@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glyphwise.classifiers.predictors import Predictor
-from glyphwise.classifiers.predictors.scores import softmax
+from glyphwise.classifiers.predictors.scores import levelled, softmax
 from glyphwise.modelfile import require
 
 
@@ -28,4 +28,4 @@ class Rejection(Predictor, kind="rejection"):
         return self.n_classes
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
-        return rows * (softmax(rows).max(axis=1, keepdims=True) >= self.threshold)
+        return levelled(rows, softmax(rows).max(axis=1) < self.threshold)

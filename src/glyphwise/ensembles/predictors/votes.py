@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glyphwise.classifiers.predictors import Predictor
-from glyphwise.classifiers.predictors.scores import favour, is_rejection, log_softmax
+from glyphwise.classifiers.predictors.scores import favour, is_rejection, levelled, log_softmax
 from glyphwise.modelfile import expect_array, require
 
 RULES = ("mean", "majority", "product", "min", "max", "median", "borda")
@@ -70,8 +70,7 @@ class Vote(Predictor, kind="vote"):
 
         tied = support >= support.max(axis=1, keepdims=True) - _TIE
         scores = favour(scores, np.where(tied, mean, -np.inf).argmax(axis=1))
-        scores[~accepted] = 0
-        return scores
+        return levelled(scores, ~accepted)
 
 
 def _places(scores: np.ndarray) -> np.ndarray:
