@@ -142,3 +142,34 @@ def test_any_label_survives_any_delimiter(tmp_path, labels, delimiter):
     rows = [HEADER[:2], *([f"{index}.png", label] for index, label in enumerate(labels))]
     dataset = load_dataset(write(tmp_path / "labels.csv", rows, delimiter=delimiter))
     assert dataset.labels.tolist() == [unicodedata.normalize("NFC", label) for label in labels]
+
+
+def test_a_cell_merged_downwards_counts_for_each_of_its_rows(tmp_path):
+    write(tmp_path / "labels.xlsx", [HEADER, *ROWS])
+    book = openpyxl.load_workbook(tmp_path / "labels.xlsx")
+    for span in ("C2:C4", "C5:C9", "D2:D7", "D8:D9"):
+        book.active.merge_cells(span)
+    book.save(tmp_path / "labels.xlsx")
+
+    dataset = load_dataset(tmp_path)
+
+    assert dataset.writers.tolist() == ["00"] * 3 + ["01"] * 5
+    assert dataset.splits.tolist() == [row[3] for row in ROWS]
+
+
+def test_merged_writers_that_were_saved_as_text_are_refused(tmp_path):
+    rows = [[*row[:2], {0: "Ana", 4: "Bo"}.get(at, "")] for at, row in enumerate(ROWS)]
+    write(tmp_path / "labels.csv", [["file", "label", "Participant ID"], *rows])
+
+    with pytest.raises(InputError, match="each writer on one row only"):
+        load_dataset(tmp_path)
+
+
+def test_a_coordinate_is_no_label_and_a_spreadsheets_artefacts_are_no_classes(tmp_path):
+    def labels_of(*cells):
+        rows = [[f"{at}.png", 3, 4, cell] for at, cell in enumerate(cells)]
+        write(tmp_path / "labels.csv", [["file", "x", "y", "symbol"], *rows])
+        return load_dataset(tmp_path).labels.tolist()
+
+    assert labels_of("7.0", "1.0") == ["7", "1"]
+    assert labels_of("7.0", "#NAME?", "#") == ["7.0", "#"]

@@ -223,3 +223,21 @@ def test_openml_offline(monkeypatch):
     monkeypatch.setattr("sklearn.datasets.fetch_openml", fetch)
     with pytest.raises(InputError, match=r"openml:USPS: cannot be fetched: .*no route"):
         load_dataset("openml:USPS")
+
+
+def test_files_named_one_by_one_keep_the_splits_of_their_names(tmp_path, glyphs):
+    for name, part in (("train", glyphs[:8]), ("test", glyphs[8:])):
+        np.savez(tmp_path / f"{name}.npz", images=part, labels=np.arange(len(part)) % 2)
+
+    dataset = load_dataset(tmp_path / "train.npz", tmp_path / "test.npz")
+
+    assert dataset.splits.tolist() == ["train"] * 8 + ["test"] * 4
+
+
+def test_features_whose_number_is_a_square_are_not_taken_for_pixels(tmp_path, glyphs):
+    header = ",".join(["label", *(f"hotspot_{at // 4}_{at % 4}" for at in range(64))])
+    rows = np.column_stack([np.arange(12) % 2, glyphs.reshape(12, -1)])
+    np.savetxt(tmp_path / "hotspot.csv", rows, "%d", ",", header=header, comments="")
+
+    with pytest.raises(InputError, match="name features, not pixels"):
+        load_dataset(tmp_path / "hotspot.csv")

@@ -1,6 +1,7 @@
 """What a comparison must never do: score higher than it would on new samples."""
 
 import numpy as np
+import openpyxl
 import pytest
 
 import glyphwise as gw
@@ -155,3 +156,37 @@ def test_one_writer_and_uneven_folds_are_named(blobs):
 
     assert list(checks(one)) == ["one-writer"]
     assert "from 10 to 110 samples" in checks(uneven)["uneven"].message
+
+
+@pytest.mark.parametrize(("heading", "step"), [("Sample ID", 1000), ("record", 2)])
+def test_a_column_of_identifiers_hides_no_copies(tmp_path, heading, step):
+    random = np.random.default_rng(0)
+    rows = np.column_stack([random.normal(size=(150, 4)), random.integers(0, 3, 150)]).repeat(2, 0)
+    rows = random.permutation(np.column_stack([step * np.arange(300), rows]))
+    np.savetxt(tmp_path / "t.csv", rows, "%g", ",", header=f"{heading},a,b,c,d,label", comments="")
+
+    found = gw.compare(tmp_path / "t.csv", classifiers="knn(k=1),tree")
+
+    assert accuracies(found).max() < 0.45
+    assert checks(found)["duplicates"].count == 150
+
+
+def test_worksheets_named_train_and_test_are_one_table_with_that_split(tmp_path):
+    book, random = openpyxl.Workbook(), np.random.default_rng(0)
+    for title, count in (("train", 30), ("test", 12)):
+        sheet = book.create_sheet(title)
+        for row in [["a", "b", "label"], *([*random.random(2), at % 2] for at in range(count))]:
+            sheet.append(row)
+    book.save(tmp_path / "t.xlsx")
+
+    found = gw.compare(tmp_path / "t.xlsx", classifiers="knn").to_dict()
+
+    assert (found["n"], found["n_tested"]) == (42, 12)
+
+
+def test_blank_images_do_not_link_their_writers(digits):
+    images = digits[0][:60] * (np.arange(60) >= 6)[:, None, None]
+
+    found = gw.compare(images, np.arange(60) // 30, writers=np.arange(60) % 6, classifiers="knn")
+
+    assert "writers kept apart" in found.experiment.plan.summary

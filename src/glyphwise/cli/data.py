@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 DATA_HELP = "A folder per class, labels.csv, .npz, IDX, PAGE, ALTO, openml:NAME and more."
 _CONFUSIONS_SHOWN = 5
+_NEVER_DATA = (".gw", ".html", ".json")
 
 
 class Kind(StrEnum):
@@ -44,7 +45,9 @@ def claim_beside_data(output: Path, sources: Sequence[str | None]) -> None:
 
     folders = [Path(source).resolve() for source in sources if source]
     is_inside = output.exists() and any(map(output.resolve().is_relative_to, folders))
-    is_data = output.suffix.lower() in IMAGE_SUFFIXES or (is_inside and output.suffix != ".gw")
+    is_data = output.suffix.lower() in IMAGE_SUFFIXES or (
+        is_inside and output.suffix not in _NEVER_DATA
+    )
     Outputs([*sources, output if is_data and output.exists() else None]).claim(output)
 
 

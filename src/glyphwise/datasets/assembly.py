@@ -19,6 +19,7 @@ Column = Sequence[Any] | np.ndarray
 # Below this, rows of numbers are more likely features than pixels.
 SMALLEST_SIDE = 5
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 
 
 def assemble(
@@ -39,6 +40,8 @@ def assemble(
         _unless_blank(splits),
         sources,
     )
+    if dataset.writers is not None:
+        _refuse_unfilled(name, dataset.writers)
     faults: dict[int, str] = {}
     if dataset.splits is not None:
         marked = _standard_splits(dataset.splits, dataset.sources)
@@ -50,6 +53,8 @@ def assemble(
         garbled = [label for label in set(dataset.labels.tolist()) if _CONTROL.search(label)]
         is_garbled = np.isin(dataset.labels, garbled)
         faults |= dict.fromkeys(np.flatnonzero(is_garbled), "its label holds a control character")
+        is_error = np.isin(dataset.labels, _SPREADSHEET_ERRORS)
+        faults |= dict.fromkeys(np.flatnonzero(is_error), "its label is a spreadsheet's error")
     reasons = [f"{dataset.sources[index]}: {faults[index]}" for index in sorted(faults)]
     if faults:
         dataset = dataset.take(np.delete(np.arange(len(dataset)), list(faults)))
@@ -110,6 +115,13 @@ def pixel_side(name: object, count: int) -> int:
             f"of {SMALLEST_SIDE} x {SMALLEST_SIDE} or more"
         )
     return side
+
+
+def _refuse_unfilled(name: str, writers: np.ndarray) -> None:
+    """Merged cells lose all but their first row in CSV, which would put writers on both sides."""
+    named = writers[writers != ""]
+    if writers[0] and 1 < len(named) == len(set(named)) <= len(writers) / 2:
+        raise InputError(f"{name}: names each writer on one row only; fill the writer in on each")
 
 
 def _unless_blank(values: Column | None) -> np.ndarray | None:

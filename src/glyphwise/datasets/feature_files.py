@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ import numpy as np
 from glyphwise.datasets.arff_files import _cause
 from glyphwise.datasets.assembly import SMALLEST_SIDE
 from glyphwise.datasets.feature_columns import as_number
+from glyphwise.datasets.splits import splits_of_parts
 from glyphwise.datasets.tables import TABLE_SUFFIXES, Row, columns_named, sheets
 from glyphwise.errors import InputError
 from glyphwise.inputs.finding import is_image_name
@@ -48,7 +49,7 @@ def holds_features(source: str | os.PathLike[str]) -> bool:
         return False
     with reading(path), opened(path) as table:
         head = [cells for _, cells in islice(table.rows, 100) if len(cells) == len(table.header)]
-    first = head[0] if head else []
+    first = next((row for row in head[:3] if any(map(is_image_name, row))), head[0] if head else [])
     if "file" in columns_named(table.header) or any(map(is_image_name, first)):
         # A list of image files has a few numbers at most, such as a label, a writer or a box.
         return sum(as_number(cell) is not None for cell in first if cell) > _MOST_NUMBERS_OF_A_FILE
@@ -112,8 +113,22 @@ def _sheet_table(path: Path) -> Table:
     is_named = any(len(cells[at]) > 1 for at in columns_named(cells).get("label", ()))
     has_header = is_counted or is_named or all(number is None for number in numbers)
     header = cells if has_header else [f"column{at + 1}" for at in range(width)]
-    rows = (row for row in sheet.rows() if row[0] >= start + has_header)
-    return Table([name.strip() for name in header], rows, [()] * width, "row")
+    # Other worksheets with the same columns go on with the table.
+    parts = {sheet: start}
+    for _, its_width, other, its_head in found if sheet.title else ():
+        starts = [at for at, row in its_head if row == cells or not has_header]
+        if its_width == width and starts:
+            parts.setdefault(other, starts[0])
+    splits = splits_of_parts(PurePath(part.title) for part in parts)
+    is_split = any(splits) and "split" not in columns_named(header)
+    rows = (
+        (number, [split or "train"] * is_split + row)
+        for (part, first), split in zip(parts.items(), splits, strict=True)
+        for number, row in part.rows()
+        if number >= first + has_header
+    )
+    header = ["split"] * is_split + [name.strip() for name in header]
+    return Table(header, rows, [()] * len(header), "row")
 
 
 def _are_pixels(header: list[str], head: list[list[str]]) -> bool:

@@ -16,14 +16,13 @@ from glyphwise.datasets.dataset import Dataset
 from glyphwise.datasets.feature_columns import MOST_LEVELS, Column, ColumnReader, as_number
 from glyphwise.datasets.feature_files import Table, opened, reading
 from glyphwise.datasets.memory import check_fits
-from glyphwise.datasets.pixel_rows import _INDEX_HEADINGS, _without_points
+from glyphwise.datasets.pixel_rows import INDEX_HEADINGS, without_points
 from glyphwise.datasets.sample_names import SampleNames
 from glyphwise.datasets.tables import Row, one_column_each
 from glyphwise.errors import InputError
 
 _BLOCK_ROWS = 512
-# Taken for a feature, such a column would put every person on both sides of a split.
-_PERSON = re.compile(r"(?i)(subject|participant|person|user|signer)[\W_]*(id|no|name|number)?")
+_IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|no|nr|number|index|serial|#)\.?)|.*[a-z](ID|Id|No)")
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -105,15 +104,13 @@ def _roles(
     roles = one_column_each(path, header)
     if writer is not None:
         roles["writer"] = _place_of(path, header, writer)
-    elif people := [at for at, name in enumerate(header) if _PERSON.fullmatch(name)]:
-        roles.setdefault("writer", people[0])
     if label is not None:
         place = _place_of(path, header, label)
-    elif "label" in roles and not (header[roles["label"]].lower() == "y" and "x" in header):
+    elif "label" in roles:
         place = roles["label"]
     else:
         filled = [at for at in range(len(header)) if any(cells[at].strip() for _, cells in head)]
-        free = [at for at in filled if at not in roles.values() or header[at] == "y"]
+        free = [at for at in filled if at not in roles.values()]
         if not free:
             raise InputError(f"{path}: has no column of labels")
         worded = [
@@ -174,13 +171,20 @@ def _features(
             )
     columns, values, unused = [], [], []
     for reader in readers:
-        if reader.name.lower() in _INDEX_HEADINGS:
+        if reader.name.lower() in INDEX_HEADINGS:
             if reader.is_filled:
                 unused.append(f"{reader.name or 'without a name'}: identifies the rows")
             continue
         column, found = reader.finish(sources)
-        # A name for each row would also hide that two rows are copies.
-        if len(np.unique(found)) > min(MOST_LEVELS, max(10, len(found) / 2)) and column.levels:
+        # A name or number for each row would also hide that two rows are copies.
+        distinct = len(np.unique(found))
+        if (
+            _IDENTIFIER.fullmatch(column.name)
+            and distinct > len(found) / 2
+            and not np.any(found % 1)
+        ):
+            unused.append(f"{column.name}: identifies the rows")
+        elif distinct > min(MOST_LEVELS, max(10, len(found) / 2)) and column.levels:
             unused.append(f"{column.name}: has {len(column.levels):,} different texts")
         else:
             columns.append(column)
@@ -200,4 +204,4 @@ def _class_labels(path: Path, heading: str, cells: list[str]) -> list[str]:
             f"{path}: the column {heading!r} has {len(distinct):,} different values, which are "
             "not classes; name the column of labels with --label"
         )
-    return _without_points(cells)
+    return without_points(cells)

@@ -7,6 +7,7 @@ from pathlib import Path
 from glyphwise.datasets.dataset import Dataset
 from glyphwise.datasets.file_index import FileIndex
 from glyphwise.datasets.image_files import Entry, load_files
+from glyphwise.datasets.pixel_rows import without_points
 from glyphwise.datasets.source import Source
 from glyphwise.datasets.splits import splits_of_folders
 from glyphwise.datasets.tables import (
@@ -103,6 +104,9 @@ def _load_table(table: _Table, seen: dict[str, str]) -> Dataset:
             skipped.append(f"{place}: {error}")
         else:
             entries.append(Entry(file, *map(values.get, ("label", "writer", "split"))))
+    if "label" in table.columns:
+        labels = without_points([entry.label or "" for entry in entries])
+        entries = [each._replace(label=label) for each, label in zip(entries, labels, strict=True)]
     if "split" not in table.columns:
         entries = _split_by_folder(entries, folder)
     return load_files(sheet.path.name, entries, skipped)

@@ -18,9 +18,9 @@ from glyphwise.datasets import (
     transcribed_pages,
     transcripts,
 )
-from glyphwise.datasets.dataset import Dataset, Kind, join
+from glyphwise.datasets.dataset import Dataset, Kind
 from glyphwise.datasets.projects import samples as project_samples
-from glyphwise.datasets.source import Source
+from glyphwise.datasets.source import Source, join_named
 from glyphwise.errors import InputError
 from glyphwise.inputs.finding import walk
 
@@ -70,7 +70,8 @@ def load_dataset(*sources: str | os.PathLike[str], kind: Kind | None = None) -> 
     unlabelled = [part.name for part in parts if not part.labels[0]]
     if unlabelled and any(part.writers is None for part in parts):
         raise InputError(f"{unlabelled[0]}: has only writers, and the other data has none")
-    dataset = join(parts, " + ".join(part.name for part in parts))
+    named = [(Path(Path(source).name), part) for source, part in zip(sources, parts, strict=True)]
+    dataset = join_named(named, " + ".join(part.name for part in parts))
     holds_nothing_out = dataset.splits is None or (dataset.splits == "train").all()
     return replace(
         dataset, splits=None if holds_nothing_out else dataset.splits, kind=kind or dataset.kind

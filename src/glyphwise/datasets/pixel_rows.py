@@ -15,10 +15,11 @@ from glyphwise.datasets.memory import check_fits
 from glyphwise.datasets.sample_names import SampleNames
 from glyphwise.datasets.tables import Converted, Row, one_column_each
 from glyphwise.errors import InputError
+from glyphwise.features.registry import FAMILIES
 from glyphwise.progress import task
 
 _BLOCK_ROWS = 64
-_INDEX_HEADINGS = ("", "id", "index", "unnamed: 0")
+INDEX_HEADINGS = ("", "id", "index", "unnamed: 0")
 _NUMBERED = re.compile(r"(\D*)(\d{1,9})")
 _WHOLE_FLOAT = re.compile(r"-?\d\.\d+e\+\d\d|-?\d+[.,]0+")
 
@@ -46,7 +47,7 @@ def load_rows(path: Path, header: list[str], rows: Iterable[Row], row_name: str 
     return assemble(
         path.name,
         grey_samples(path, pixels),
-        _without_points(texts["label"]),
+        without_points(texts["label"]),
         texts.get("writer"),
         texts.get("split"),
         SampleNames.numbered(place, np.array(numbers)),
@@ -68,7 +69,7 @@ def as_numbers(rows: Iterable[Iterable[str]]) -> np.ndarray | None:
 def _columns(path: Path, header: list[str]) -> tuple[dict[str, int], list[int]]:
     """Find the named columns, and those of pixels in order. An unnamed label is at either end."""
     named = one_column_each(path, header)
-    is_index = any(header) and header[0].strip().lower() in _INDEX_HEADINGS
+    is_index = any(header) and header[0].strip().lower() in INDEX_HEADINGS
     free = [i for i in range(is_index, len(header)) if i not in named.values()]
     if series := _numbered_series(header, free):
         others = set(free) - set(series)
@@ -76,6 +77,7 @@ def _columns(path: Path, header: list[str]) -> tuple[dict[str, int], list[int]]:
             named.setdefault("label", others.pop())
         if "label" in named:
             free = series
+    _refuse_features(path, [header[column] for column in free])
     if "label" not in named:
         if len(free) > 1 and (len(free) ** 0.5).is_integer():
             raise InputError(f"{path}: has {len(free)} columns of pixels and none of labels")
@@ -83,6 +85,15 @@ def _columns(path: Path, header: list[str]) -> tuple[dict[str, int], list[int]]:
         return named | {"first": free[0], "last": free[-1]}, free[1:-1]
     pixel_side(path, len(free))
     return named, free
+
+
+def _refuse_features(path: Path, headings: list[str]) -> None:
+    """Their number may happen to be a square."""
+    families = {heading.partition("_")[0] for heading in headings} & (FAMILIES.keys() - {"pixels"})
+    if families or len({re.sub(r"\d+", "", heading) for heading in headings}) > len(headings) / 2:
+        raise InputError(
+            f"{path}: its headings name features, not pixels; only compare takes those"
+        )
 
 
 def _numbered_series(header: list[str], columns: list[int]) -> list[int]:
@@ -158,7 +169,7 @@ def _label_at_an_end(
     )
 
 
-def _without_points(labels: list[str]) -> list[str]:
+def without_points(labels: list[str]) -> list[str]:
     """Undo the 7.0 or 7.0e+00 of a table that was saved as one array of floats."""
     if all(map(_WHOLE_FLOAT.fullmatch, set(labels) - {""})):
         return [label and as_text(float(label.replace(",", "."))) for label in labels]

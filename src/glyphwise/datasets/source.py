@@ -37,12 +37,14 @@ class Source:
         return Path(file).relative_to(self.path if self.is_folder else self.path.parent)
 
     def joined(self, parts: Sequence[tuple[Path, Dataset]]) -> Dataset:
-        """Join the parts of one set. Names such as train.csv and test.csv give them splits."""
-        splits = splits_of_parts(self.relative(path) for path, _ in parts)
-        marked = [
-            replace(part, splits=np.full(len(part), split))
-            if split and part.splits is None
-            else part
-            for (_, part), split in zip(parts, splits, strict=True)
-        ]
-        return join(marked, self.name)
+        return join_named([(self.relative(path), part) for path, part in parts], self.name)
+
+
+def join_named(parts: Sequence[tuple[Path, Dataset]], name: str) -> Dataset:
+    """Join sets. Names such as train.csv and test.csv give splits to those that have none."""
+    splits = splits_of_parts(path for path, _ in parts)
+    marked = [
+        replace(part, splits=np.full(len(part), split)) if split and part.splits is None else part
+        for (_, part), split in zip(parts, splits, strict=True)
+    ]
+    return join(marked, name)

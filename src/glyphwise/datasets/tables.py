@@ -19,11 +19,12 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".csv.gz", ".xlsx", ".xlsm")
 # How many filled rows may stand above the header.
 HEAD_ROWS = 30
 
+_PEOPLE = ("writer", "author", "scribe", "signer", "participant", "subject", "person", "user")
 _HEADINGS = {
     "file": "file filename filepath path image imagename imagefile imagepath imageid img",
     "label": "label text transcription transcript class character char target letter digit "
-    "category groundtruth gt y",
-    "writer": "writer writerid writername author scribe",
+    "category symbol groundtruth gt y",
+    "writer": " ".join(who + end for who in _PEOPLE for end in ("", "id", "name", "no", "number")),
     "split": "split subset partition set",
 }
 
@@ -70,6 +71,8 @@ def sheets(path: Path) -> Iterator[Sheet]:
 def columns_named(header: list[str]) -> dict[str, list[int]]:
     """Find the columns of each role by heading; of several headings, the plainest wins."""
     keys = [re.sub(r"[\W_]+", "", cell.casefold()).removesuffix("s") for cell in header]
+    if "x" in keys:  # Then y is a coordinate.
+        keys = ["" if key == "y" else key for key in keys]
     found = {}
     for role, headings in _HEADINGS.items():
         for heading in headings.split():

@@ -4,6 +4,7 @@ import datetime
 import re
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.worksheet.cell_range import CellRange
 
 from glyphwise.datasets.assembly import as_text
 from glyphwise.datasets.memory import check_fits
@@ -18,6 +20,7 @@ from glyphwise.datasets.tables import Converted, Rows
 from glyphwise.errors import InputError
 
 _FIXED_POINT = re.compile(r"(0+)(?:\.(0+))?")
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([\w:]+)""")
 
 
 def worksheets(path: Path) -> list[tuple[str, Callable[[], Rows]]]:
@@ -30,12 +33,27 @@ def _rows(path: Path, title: str) -> Rows:
     with _workbook(path) as book:
         sheet = book[title]
         sheet.reset_dimensions()  # Some programs store a wrong size.
-        width = 0
+        width, merges, above = 0, _merges(sheet), {}
         for number, row in enumerate(sheet.iter_rows(), start=1):
             width = max(width, len(row))  # Blank cells at the end of a row are not stored.
             cells = [_shown(cell) for cell in row] + [""] * (width - len(row))
+            above |= {at: (last, cells[at]) for at, last in merges.get(number, ()) if at < width}
             if any(map(str.strip, cells)):
+                for at, (last, text) in above.items():
+                    cells[at] = text if number <= last else cells[at]
                 yield number, cells
+
+
+def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """For each row, give the column and last row of the cells that are merged down from it."""
+    # openpyxl lists merged cells only if it holds every cell in memory.
+    with sheet._get_source() as source:
+        spans = _MERGE.findall(source.read())
+    merges = defaultdict(list)
+    for span in spans:
+        column, first, _, last = CellRange(span.decode()).bounds
+        merges[first].append((column - 1, last))
+    return merges
 
 
 @contextmanager

@@ -85,6 +85,9 @@ def _across(study: Study, plan: Plan) -> Iterator[Finding]:
             done = "those training samples are left out" if is_own else "that split is not used"
             message = f"In the data's own split, test samples with {what} in training: {count:,}"
             yield Finding(check, count, f"{message}; {done}")
+    if study.samples.writers is not None and (count := int(np.sum(study.samples.writers == ""))):
+        message = f"Samples with no writer, whose hand may be on both sides: {count:,}"
+        yield Finding("writers-missing", count, message)
     if writers is None and study.kind == "glyphs":
         yield Finding("writers-unknown", 0, "Writers are not known, so one may be on both sides")
     elif writers is not None and len(np.unique(writers)) == 1:

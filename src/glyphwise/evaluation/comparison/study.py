@@ -49,7 +49,9 @@ class Study:
             if 1 < possible <= len(rows) // _CROWDED:
                 marks = np.arange(len(rows))
         else:
-            marks = fingerprints(ink_tiles(samples.images))
+            tiles = ink_tiles(samples.images)
+            # Boxes that were left empty are no copies, and must not link their writers.
+            marks = np.where(tiles.any(axis=(1, 2)), fingerprints(tiles), np.arange(len(tiles)))
         return cls(samples, classes, targets, marks)
 
     @property

@@ -10,6 +10,7 @@ from glyphwise.datasets.feature_tables import FeatureSet
 _TOLERANCE = 0.04
 # With fewer changes than this in a random order, a column can sort the labels by luck.
 _LEAST_CHANGES = 8
+_FEWEST_SHUFFLED = 50
 
 
 class Telltale(NamedTuple):
@@ -37,7 +38,9 @@ def find_telltales(table: FeatureSet) -> list[Telltale]:
         is_coded = distinct <= 2 * len(sizes) or bool(table.columns[place].levels)
         runs = max(distinct, len(sizes)) if is_coded and 4 * distinct < len(order) else len(sizes)
         changes = np.count_nonzero(np.diff(targets[order])) - (runs - 1)
-        if (np.diff(column) == 1).all():
+        # Sorting or thinning a table leaves its row numbers different, whole and close together.
+        is_count = distinct == len(order) >= _FEWEST_SHUFFLED and not np.any(column % 1)
+        if (np.diff(column) == 1).all() or (is_count and np.ptp(column) < 3 * distinct):
             found.append(Telltale(place, "numbers the rows", True))
         elif changes <= _TOLERANCE * by_chance and distinct > 1:
             is_certain = is_coded or bool((np.diff(column) > 0).all())
