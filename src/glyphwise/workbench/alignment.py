@@ -44,7 +44,8 @@ def align(transcript: str, read: Words, known: Sequence[str] = ()) -> Alignment:
             return Alignment(dict(enumerate(names)), [not i for w in read for i in range(len(w))])
         return Alignment(dict(enumerate(names)), spaces)
     if len(typed) == len(read) and not (all(glyphs) and len(letters) == len(glyphs)):
-        labels, start = {}, 0
+        labels: dict[int, str] = {}
+        start = 0
         for typed_word, read_word in zip(typed, read, strict=True):
             labels |= {start + i: text for i, text in _matches(typed_word, read_word).items()}
             start += len(read_word)
@@ -71,7 +72,7 @@ def _matches(typed: Sequence[str], read: Sequence[str]) -> dict[int, str]:
         differing = sum(a != b for a, b in zip(typed, read, strict=True))
         if differing <= Levenshtein.distance(list(read), list(typed)):
             return dict(enumerate(typed))
-    labels = {}
+    labels: dict[int, str] = {}
     for number, (tag, start, end, typed_start, _) in enumerate(steps):
         around = {step[0] for step in steps[max(number - 1, 0) : number + 2]}
         if not around & {"insert", "delete"}:

@@ -56,7 +56,8 @@ def store_layout(project: Project, page_id: int, layout: Layout) -> None:
     def unclaimed(boxes: Sequence[Box]) -> list[Box]:
         return [box for box in boxes if not (shares(box, kept_boxes)[displaces] > 0.5).any()]
 
-    lines, homes, best = list(_lines_with_cells(page)), {}, np.zeros(len(kept))
+    lines, best = list(_lines_with_cells(page)), np.zeros(len(kept))
+    homes: dict[int, int] = {}
     for position, (line, cell) in enumerate(lines):
         line_id = project.insert(
             "lines",
@@ -86,8 +87,10 @@ def store_layout(project: Project, page_id: int, layout: Layout) -> None:
         for table in page.tables
     ]
     project.update(
-        *("pages", page_id),
-        **{"rotation": page.rotation, "reader": layout.reader},
+        "pages",
+        page_id,
+        rotation=page.rotation,
+        reader=layout.reader,
         tables=json.dumps(tables),
         unread=json.dumps(unclaimed(page.unread)),
     )
@@ -119,7 +122,7 @@ def _cells(page: Page) -> list[Cell]:
 
 def _lines_with_cells(page: Page) -> Iterator[tuple[Line, int | None]]:
     """List the written lines. A table's row gives way to the lines of its cells."""
-    in_cells = {
+    in_cells: dict[Box, tuple[Line, int | None]] = {
         line.glyphs[0].box: (line, number)
         for number, cell in enumerate(_cells(page))
         for line in cell.lines
