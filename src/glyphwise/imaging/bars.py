@@ -46,12 +46,12 @@ def find_underlines(pieces: Pieces, suspects: np.ndarray, writing: Pieces) -> np
     if not suspects.any() or (letters := writing.axes[0] < 6 * writing.axes[1]).sum() < 2:
         return found
     size = writing.only(letters).glyph_size
-    x0, y0, x1, y1 = writing.boxes[np.ptp(writing.boxes[:, 1::2], axis=1) > 0.6 * size].T
+    x0, y0, x1, y1 = writing.boxes[np.ptp(writing.boxes[:, 1::2], axis=1) > 0.3 * size].T
     for piece in np.flatnonzero(suspects & (widths > _SHORTEST_UNDERLINE * size)).tolist():
         left, top, right, bottom = pieces.boxes[piece]
         spanned = ((x0 + x1) / 2 > left) & ((x0 + x1) / 2 < right)
         above = y0 + y1 < 2 * top
-        standing = spanned & above & (y1 > top - 0.6 * size)
+        standing = spanned & above & (y1 > top - 0.6 * size) & (y1 - y0 > 0.6 * size)
         hanging = spanned & ~above & (y0 < bottom + 0.2 * size)
         found[piece] = standing.sum() > 1 and not hanging.any()
     return found
