@@ -107,6 +107,13 @@ def test_more_glyphs_make_it_surer(shapes, split):
     assert np.mean([answer[0].probability for answer in together]) > np.mean(alone) + 0.1
 
 
+def test_a_finer_scan_of_a_glyph_is_still_one_glyph(shapes, split):
+    images, names = split[2][::6], split[3][::6]
+    large = [255 - cv2.resize(image, None, fx=6, fy=6) for image in images]
+
+    assert shapes.score(large, names) == pytest.approx(shapes.score(images, names), abs=0.15)
+
+
 def test_a_ridge_on_some_centres_is_nearly_as_good(shapes, split, monkeypatch):
     monkeypatch.setattr(shape_training, "EXACT_UP_TO", 100)
     monkeypatch.setattr(shape_training, "CENTRES", 120)
