@@ -2,9 +2,11 @@ import cv2
 import numpy as np
 
 from glyphwise.imaging.page import find_ink
+from glyphwise.layout.candidates import measure_hand
 from glyphwise.layout.lines import find_lines
 from glyphwise.layout.marks import find_dust, find_marks
 from glyphwise.layout.parts import find_parts
+from glyphwise.layout.placement import CUT_ENDS, describe_placement
 
 
 def parts_of(centres, dots=()):
@@ -35,3 +37,28 @@ def test_a_point_between_glyphs_is_a_mark_and_a_dot_above_or_below_one_is_not():
     marks = find_marks(parts, find_dust(parts))
 
     assert parts.pieces.boxes[marks].tolist() == [[92, 121, 99, 128]]
+
+
+def test_glyphs_of_a_line_that_is_askew_to_its_page_all_stand_on_it():
+    page = np.full((300, 1100), 255, np.uint8)
+    for x in range(60, 1100, 160):
+        cv2.ellipse(page, (x, 100 + x // 16), (14, 26), 0, 0, 360, 0, 4)
+    pieces = find_ink(page).pieces
+    parts = find_parts(pieces, find_lines(pieces).lines[0], skew=0.0)
+    starts = np.unique(parts.origins, return_index=True)[1]
+    spans = np.column_stack([starts, [*starts[1:], len(parts)]])
+
+    rows = describe_placement(parts, spans, measure_hand([parts]))
+
+    assert len(rows) == 7
+    assert np.abs(rows[:, 4:6]).max() < 0.1  # How far each top and bottom is off the band.
+
+
+def test_placement_says_which_ends_of_a_run_are_cut():
+    parts, _ = parts_of([60, 92])
+    last = len(parts)
+    spans = np.array([(0, last), (0, 1), (1, last)])
+
+    rows = describe_placement(parts, spans, measure_hand([parts]))
+
+    assert rows[:, CUT_ENDS].tolist() == [[0, 0], [0, 1], [1, 0]]

@@ -126,6 +126,19 @@ def test_a_lone_glyph_leans_towards_the_rest_of_its_page(page, read):
     assert reading(draft({"0": 0.4, "O": 0.4, "o": 0.2}), page=page)[0] == read
 
 
+@pytest.mark.parametrize(("page", "read"), [("HAMMER", "AS"), ("hammer", "As")])
+def test_the_case_of_a_word_leans_towards_that_of_its_page(page, read):
+    assert reading(draft({"A": 1}, {"S": 0.45, "s": 0.55}), page=page)[0] == read
+
+
+def test_a_blunt_lattice_keeps_its_path_and_is_less_sure_of_it():
+    lattice = draft({"3": 0.9, "5": 0.1}).lattice
+
+    (step,) = Search(Lattice(lattice.length, lattice.arcs, sharpness=0.5)).path
+
+    assert (step.arc.label, step.confidence) == ("3", pytest.approx(0.75))
+
+
 def lines(labels):
     place = st.fixed_dictionaries({label: st.floats(0.1, 1) for label in labels})
     return st.lists(place, min_size=1, max_size=4)

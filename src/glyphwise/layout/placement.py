@@ -97,9 +97,9 @@ def _slopes(places: np.ndarray, tops: np.ndarray, bottoms: np.ndarray) -> np.nda
 
     It is the median over pairs of glyphs, and counts for less the shorter the row is.
     """
-    first, second = np.triu_indices(places.shape[1], 1)
-    if not len(first):
+    if places.shape[1] < 3:  # Any two glyphs lie on a line.
         return np.zeros(len(places))
+    first, second = np.triu_indices(places.shape[1], 1)
     apart = np.maximum(places[:, second] - places[:, first], _STRIP)
     pairs = np.hstack([(edge[:, second] - edge[:, first]) / apart for edge in (tops, bottoms)])
     length = np.ptp(places, axis=1)
