@@ -9,6 +9,7 @@ from digit_lines import FROZEN, SIDE, as_page, some_lines, write
 from PIL import Image
 
 import glyphwise as gw
+from glyphwise.evaluation.evaluating import evaluate
 from glyphwise.modelfile import load_part, save_part
 from glyphwise.recognition.lines.model import LineModel
 
@@ -67,6 +68,22 @@ def test_wrong_readings_are_less_sure_than_right_ones(digits, model):
     right = np.array([line.text for line in lines]) == texts
 
     assert sure[~right].mean() < sure[right].mean() - 0.08
+
+
+def test_ink_in_which_nothing_is_read_is_doubted(digits, model):
+    *layers, last = model.network.layers
+    mute = replace(last, weights=0 * last.weights, bias=np.float32([30] + [0] * 11))
+    silent = replace(model, network=replace(model.network, layers=(*layers, mute)))
+
+    (page,) = gw.read(as_page([write(digits, "40726")]), silent).pages
+
+    assert not page.lines and len(page.unread) == 1
+
+
+def test_the_bundled_model_reads_photos(shared_data):
+    photos = gw.load_dataset(shared_data / "photos" / "devanagari-words", kind="lines")
+
+    assert evaluate("devanagari", photos.take(slice(8))).cer_no_spaces < 0.2
 
 
 def test_constraints_choose_among_readings(digits, model):

@@ -124,7 +124,7 @@ def test_composed_lines_say_what_their_texts_say(digits, has_font, has_glyphs):
     alphabet = Alphabet(model.labels, spaced=False)
 
     right = [
-        alphabet.spell(find_slots(model.network(ink))[0]) == text.replace(" ", "")
+        alphabet.spell(find_slots(model.network(ink))[0]).replace(" ", "") == text.replace(" ", "")
         for ink, text in islice(composer, 20)
     ]
 

@@ -11,7 +11,7 @@ class Alphabet:
     def __init__(self, labels: Sequence[str], *, spaced: bool) -> None:
         self.labels, self.spaced = tuple(labels), spaced
         self._numbers = {label: number for number, label in enumerate((" ", *labels), 1)}
-        self._names = np.array(["", " " * spaced, *labels], object)
+        self._names = np.array(["", " ", *labels], object)
 
     def number(self, written: str) -> np.ndarray:
         """Give the outputs of a text and of a space after it, with 0 for unknown characters."""

@@ -29,7 +29,9 @@ class Exam(NamedTuple):
 
     @classmethod
     def of(cls, network: Network, lessons: Sequence[Lesson], alphabet: Alphabet) -> "Exam":
-        slots = map_threads(lambda lesson: find_slots(network(lesson.ink))[0], lessons)
+        slots = map_threads(
+            lambda lesson: find_slots(network(lesson.ink), spaced=alphabet.spaced)[0], lessons
+        )
         return cls(network, lessons, slots, alphabet)
 
     def answers(

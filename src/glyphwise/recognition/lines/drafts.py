@@ -7,10 +7,10 @@ import numpy as np
 from glyphwise.document import Box
 from glyphwise.imaging.strips import Strip
 from glyphwise.recognition.decoding import Draft
-from glyphwise.recognition.lattice import Lattice
+from glyphwise.recognition.lattice import Arc, Lattice
 from glyphwise.recognition.lines.model import LineModel
 from glyphwise.recognition.lines.network import FRAME, SIDE
-from glyphwise.recognition.lines.slots import BLANK, SPACE, find_slots, slot_lattice
+from glyphwise.recognition.lines.slots import find_slots, slot_lattice
 from glyphwise.recognition.search import Search
 
 # Readings that are less likely than these get no arc. Constraints may need the unlikely ones.
@@ -24,15 +24,16 @@ def draft_of(
     if not strip.ink.size:
         return Draft(Lattice(0, ()), [], {})
     frames = model.network(strip.ink)
-    slots, peaks = find_slots(frames)
+    slots, peaks = find_slots(frames, spaced=spaced)
     slots = model.ngram.reweigh(slots)
-    if not spaced:
-        slots[:, BLANK] += slots[:, SPACE]
-        slots[:, SPACE] = 0
 
     def boxes(starts: np.ndarray, ends: np.ndarray) -> list[Box]:
         return list(map(place, strip.boxes(FRAME * starts - SIDE, FRAME * ends - SIDE)))
 
     least = _LEAST_CONSTRAINED if constrained else _LEAST_FREE
     lattice, spaces = slot_lattice(slots, peaks, model.labels, boxes, least)
+    if not lattice.arcs:
+        # Ink in which nothing was read must not vanish without a doubt.
+        (box,) = boxes(np.array([0]), np.array([np.inf]))
+        lattice = Lattice(1, (Arc(0, 1, None, 0.0, box, 0, trust=0.0),))
     return Draft(lattice, Search(lattice).path, spaces)

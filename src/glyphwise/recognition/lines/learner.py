@@ -30,6 +30,8 @@ _LAYERS = (
     *(_Plan(160, (1, 3), dilation=dilation, residual=True) for dilation in (1, 2, 4, 1)),
 )
 _MATRIX_RATE, _OTHER_RATE, _DECAY, _MOMENTUM, _DROPOUT = 0.03, 4e-3, 0.06, 0.9, 0.1
+# The share of the rate at which inherited filters move, so that less is forgotten.
+_FINE_TUNING = 0.3
 
 
 class Learner:
@@ -56,6 +58,7 @@ class Learner:
             self._last = nn.Conv2d(depths[-1], outputs, 1)
         self._all = nn.ModuleList([*self._layers, self._last])
         self._start_from(base)
+        self._boldness = _FINE_TUNING if base else 1.0
         self._all.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._matrices = [layer.convolution.weight for layer in self._layers]
         self._momenta = [torch.zeros_like(matrix) for matrix in self._matrices]
@@ -74,7 +77,7 @@ class Learner:
         nn.utils.clip_grad_norm_(self._all.parameters(), 1.0)
         self._adam.param_groups[0]["lr"] = _OTHER_RATE * rate
         self._adam.step()
-        self._move_matrices(_MATRIX_RATE * rate)
+        self._move_matrices(_MATRIX_RATE * rate * self._boldness)
         return losses.detach().cpu().numpy()
 
     @torch.no_grad()

@@ -19,7 +19,7 @@ BLANK, SPACE = 0, 1
 # A frame is empty unless some character has this probability.
 _STIR = 0.004
 _MOST_ARCS = 8
-_SUREST_SPACE = 1e-4
+_SUREST_SPACE, _CLEAR_GAP = 1e-4, 0.95
 
 Boxes = Callable[[np.ndarray, np.ndarray], Sequence[Box]]
 
@@ -81,15 +81,22 @@ def _spans(
     )
 
 
-def find_slots(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Give each slot's probabilities, with that of nothing at BLANK, and its middle in frames."""
+def find_slots(frames: np.ndarray, *, spaced: bool = True) -> tuple[np.ndarray, np.ndarray]:
+    """Give each slot's probabilities, with that of nothing at BLANK, and its middle in frames.
+
+    Where the text is not expected to be `spaced`, only a clear gap is a space.
+    """
     chances, peaks = np.zeros(frames.shape), np.zeros(len(frames))
     top = 1 + frames[:, 1:].argmax(axis=1)
     # One past each end is BLANK.
     best = np.append(np.where(frames[np.arange(len(top)), top] > _STIR, top, BLANK), BLANK)
     count = _fill_slots(np.ascontiguousarray(frames), best, chances, peaks)
-    chances = chances[:count]
-    return chances / chances.sum(axis=1, keepdims=True).clip(1e-300), peaks[:count]
+    chances = chances[:count] / chances[:count].sum(axis=1, keepdims=True).clip(1e-300)
+    if not spaced:
+        unclear = chances[:, SPACE] < _CLEAR_GAP
+        chances[unclear, BLANK] += chances[unclear, SPACE]
+        chances[unclear, SPACE] = 0
+    return chances, peaks[:count]
 
 
 @kernel

@@ -152,6 +152,8 @@ def train_line_model(
         estimate = LineEstimate(exam.cer(tuned), exact, len(tested), by_writer)
         ngram = NGram.of(alphabet.number_all(each.written for each in tested), outputs, ngram)
         ngram = replace(ngram, weight=tuned.weight, bonus=tuned.bonus)
+    elif base:
+        ngram = replace(ngram, weight=base.ngram.weight, bonus=base.ngram.bonus)
     with np.errstate(invalid="ignore"):
         losses = outcome.losses / outcome.counts
     suspects = find_suspects(taught, losses, outcome.halfway, alphabet)
