@@ -72,7 +72,7 @@ def _constrained(
     lattice: Lattice, spaces: Mapping[int, float], free: Search, constraints: Constraints
 ) -> list[Step]:
     unchanged = {step.arc: step.confidence for step in free.path}
-    path = []
+    path: list[Step] = []
     for step in Search(lattice, constraints, spaces).path:
         if step.arc in unchanged:
             confidence = max(step.confidence, unchanged[step.arc])
@@ -106,7 +106,7 @@ def _flagged(path: Sequence[Step], constraints: Constraints) -> list[Step]:
         if step.spaced or not words:
             words.append([])
         words[-1].append(step)
-    flagged = []
+    flagged: list[Step] = []
     for word in words:
         known = constraints.knows("".join(step.arc.label or "" for step in word))
         flagged += word if known else map(_misfit, word)

@@ -85,7 +85,7 @@ class Search:
         for arc in lattice.arcs:
             leaving[arc.start].append(arc)
         reached: dict[int, dict[Hashable, _Point]] = defaultdict(lambda: defaultdict(_Point))
-        reached[0][self._language and self._language.start] = _Point(0.0, 0.0)
+        reached[0][self._language.start if self._language else None] = _Point(0.0, 0.0)
         for node in sorted(leaving):
             points = reached.pop(node, {})
             if node in spaces:
