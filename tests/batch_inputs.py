@@ -26,3 +26,11 @@ def save(path, *texts):
     path.parent.mkdir(parents=True, exist_ok=True)
     first.save(path, **({"save_all": True, "append_images": rest} if rest else {}))
     return path
+
+
+LOCKED_PDF = b"""%%PDF-1.4
+1 0 obj << /Type /Catalog /Pages 2 0 R >> endobj
+2 0 obj << /Type /Pages /Count 0 /Kids [] >> endobj
+3 0 obj << /Filter /Standard /V 1 /R 2 /P -4 /O <%s> /U <%s> >> endobj
+trailer << /Root 1 0 R /Encrypt 3 0 R /ID [<00> <00>] >>
+""" % (b"11" * 32, b"22" * 32)

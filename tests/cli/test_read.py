@@ -14,7 +14,7 @@ import openpyxl
 import pillow_heif
 import pypdfium2 as pdfium
 import pytest
-from batch_inputs import drawn, save
+from batch_inputs import LOCKED_PDF, drawn, save
 from lxml import etree
 from PIL import Image
 
@@ -23,12 +23,6 @@ from glyphwise.exports import FORMATS
 from glyphwise.inputs import limits
 
 COMMAND = [sys.executable, "-m", "glyphwise", "read"]
-LOCKED_PDF = b"""%%PDF-1.4
-1 0 obj << /Type /Catalog /Pages 2 0 R >> endobj
-2 0 obj << /Type /Pages /Count 0 /Kids [] >> endobj
-3 0 obj << /Filter /Standard /V 1 /R 2 /P -4 /O <%s> /U <%s> >> endobj
-trailer << /Root 1 0 R /Encrypt 3 0 R /ID [<00> <00>] >>
-""" % (b"11" * 32, b"22" * 32)
 
 
 @pytest.fixture
