@@ -27,7 +27,13 @@ CREDIT = (
     "Chandas, Kalimati, Annapurna (SIL), Samyak, Sahadeva, Nakula, Aksharyogini, Sarai, Amita, "
     "Baloo, Dekko, Hind, Kalam, Laila, Noto and Poppins."
 )
-NOTES = ""
+# From benchmarks/lines.py. Measure again after a rebuild.
+NOTES = (
+    "It gets about 7% of characters wrong, and one word in five, on 308 Hindi words from forms "
+    "that it never saw; and under 10% on 26 development photos of neat words, numerals and pages. "
+    "Expect worse on hasty writing, and on languages other than Hindi. It reads no Latin letters "
+    "or digits."
+)
 MINUTES, WORDS, COMPOSED_SHARE = 15, 100_000, 0.75
 CONSONANTS = [*"कखगघङचछजझञटठडढणतथदधनपफबभमयरलवशषसह", "क्ष", "त्र", "ज्ञ"]
 VOWELS, SIGNS, DIGITS = [*"अअआआइईउऊऋएऐओऔ"], [*"ािीुूृेैोौंँ"], [*"०१२३४५६७८९"]
