@@ -150,6 +150,7 @@ def _glyphwise():
 def _rapidocr():
     from importlib.metadata import version
 
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from rapidocr import RapidOCR
 
     threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}

@@ -9,6 +9,7 @@ from glyphwise.errors import InputError
 _WIDE, _VERY_WIDE = 1.5, 3.0
 # Nobody names so many classes and gives each one sample, except by a scheme such as "letter_01".
 _MANY_CLASSES = 200
+_BEYOND_CHANCE = 20
 
 
 def sample_kind(dataset: Dataset) -> Kind:
@@ -37,7 +38,9 @@ def sample_kind(dataset: Dataset) -> Kind:
     rare = np.mean(counts == 1)
     if rare < 0.2 or _share(labels, "_") > 0.9 or _share(labels, "/") > 0.9:
         return "glyphs"
-    is_open_ended = rare > 0.5 and (len(labels) > _MANY_CLASSES or _share(labels, " ") > 0.5)
+    # Wide margins can make short words no wider than they are tall.
+    is_text = _share(labels, " ") > 0.5 or (grows_with_text and len(labels) >= _BEYOND_CHANCE)
+    is_open_ended = rare > 0.5 and (len(labels) > _MANY_CLASSES or is_text)
     return "lines" if width >= _WIDE or is_open_ended else "glyphs"
 
 
