@@ -5,17 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from glyphwise.cli import main
-
 
 @pytest.fixture
-def run(capfd):
-    def command(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(["segment", *map(str, arguments)])
-        return stop.value.code, *capfd.readouterr()
-
-    return command
+def run(run):
+    return lambda *arguments: run("segment", *arguments)
 
 
 def rings(*rows):

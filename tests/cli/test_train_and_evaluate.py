@@ -7,20 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from glyphwise.cli import main
-
 EXAMPLE = Path(__file__).parents[2] / "examples" / "numbers.png"
 NAMES = {"0": "क्ष", "1": "007", "4": "NA"}
-
-
-@pytest.fixture
-def run(capfd):
-    def command(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(list(map(str, arguments)))
-        return stop.value.code, *capfd.readouterr()
-
-    return command
 
 
 def add_samples(folder, digits, start, stop, names=NAMES):

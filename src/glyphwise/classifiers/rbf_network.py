@@ -117,7 +117,8 @@ def _k_means(
     An ensemble calls this thousands of times on a few rows, where the libraries' checks would
     take most of the time.
     """
-    starts, odds = [], np.ones(len(rows))
+    starts: list[np.ndarray] = []
+    odds = np.ones(len(rows))
     while len(starts) < count and odds.any():
         starts.append(rows[random.choice(len(rows), p=odds / odds.sum())])
         squares = np.square(rows - starts[-1]).sum(axis=1, dtype=float)

@@ -87,7 +87,7 @@ class ColumnReader:
         for mark in set(",.") - self.decimal_marks:
             if mark not in "".join(cells):
                 continue
-            for cell in (_plain(cells[at]) for at in np.flatnonzero(~np.isnan(values))):
+            for cell in (_plain(cells[at]) for at in np.flatnonzero(~np.isnan(values)).tolist()):
                 if mark in cell and not _AMBIGUOUS.fullmatch(cell):
                     self.decimal_marks.add(mark)
                     break

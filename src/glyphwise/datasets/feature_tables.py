@@ -55,7 +55,8 @@ class FeatureSet(Dataset):
         parts: dict[str, Any] = {
             field.name: getattr(samples, field.name) for field in fields(Dataset)
         }
-        return cls(**parts | {"images": values.astype(np.float32), "columns": tuple(columns)})
+        parts["images"] = values.astype(np.float32)
+        return cls(**parts, columns=tuple(columns))
 
     def without(self, places: Sequence[int]) -> "FeatureSet":
         """Leave out the columns at `places`."""

@@ -153,7 +153,7 @@ def _without_repeats(sheets: list[FilledSheet], skipped: list[str]) -> list[Fill
 def _is_same_page(one: FilledSheet, other: FilledSheet) -> bool:
     shared = sorted(one.thumbnails.keys() & other.thumbnails.keys())[::3]
     likeness = [float(one.thumbnails[place] @ other.thumbnails[place]) for place in shared]
-    return bool(likeness) and np.quantile(likeness, 0.25) > _SAME_WRITING
+    return bool(likeness and np.quantile(likeness, 0.25) > _SAME_WRITING)
 
 
 def _writers(source: Source, sheets: list[FilledSheet]) -> list[str]:

@@ -33,7 +33,8 @@ def _rows(path: Path, title: str) -> Rows:
     with _workbook(path) as book:
         sheet = book[title]
         sheet.reset_dimensions()  # Some programs store a wrong size.
-        width, merges, above = 0, _merges(sheet), {}
+        width, merges = 0, _merges(sheet)
+        above: dict[int, tuple[int, str]] = {}
         for number, row in enumerate(sheet.iter_rows(), start=1):
             width = max(width, len(row))  # Blank cells at the end of a row are not stored.
             cells = [_shown(cell) for cell in row] + [""] * (width - len(row))

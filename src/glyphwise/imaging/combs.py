@@ -32,7 +32,8 @@ def _walls_on(
     ends = meet & (crossings.other_short > -slack - 0.1 * lengths)
     spanning = (ends.sum(axis=0) > 1) & (lengths > 0.8 * size)
     kept = (meet.sum(axis=0) > 2) & (lengths > 2.5 * size) & (lengths > 12 * widths)
-    through, reach, hidden = is_rule | kept, 0.3 * size + 8, []
+    through, reach = is_rule | kept, 0.3 * size + 8
+    hidden: list[Trace] = []
     for base, at, met, ended in zip(bases, crossings.at, meet, ends, strict=True):
         near_end = np.abs(at[:, None] - base.along[[0, -1]]) < reach
         posts = np.sort(at[met & through & ~near_end.any(axis=1)])

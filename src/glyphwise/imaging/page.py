@@ -135,7 +135,7 @@ def _is_thick_writing(pieces: Pieces, window: int, *, rivalled: bool) -> bool:
     """Tell the strokes of a close-up from a sheet or a shadow, which are stout or frayed."""
     if not _is_bold(pieces):
         return False
-    largest = pieces.area.argmax()
+    largest = int(pieces.area.argmax())
     pen = pieces.thickness[largest]
     length, breadth = (axis[largest] for axis in pieces.axes)
     if pen > _THICKEST_BLOT and pieces.area[largest] > 0.8 * length * breadth:

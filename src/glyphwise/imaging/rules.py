@@ -181,7 +181,7 @@ def _rails(
     """Keep the doubted lines that are joined to another by rungs, as the sides of a comb are."""
     if not doubted or len(long) < 2:
         return []
-    rails = []
+    rails: list[Trace] = []
     rungs = by_direction(find_walls(long, traces, size))[::-1]
     for lines, others in zip(by_direction(long), rungs, strict=True):
         meet = Crossings.of(lines, others).meet(5 + 0.15 * size)
@@ -210,7 +210,7 @@ def _carried_on(
         return rules
     inked = np.zeros(shape, np.uint8)
     inked[pieces.ys, pieces.xs] = 1
-    inked, carried = cv2.dilate(inked, square(3)), []
+    inked, carried = np.asarray(cv2.dilate(inked, square(3)), np.uint8), []
     for lines, image in zip(by_direction(rules), (inked, inked.T), strict=True):
         for line in lines:
             guides = [each for each in lines if each.length > line.length + size]

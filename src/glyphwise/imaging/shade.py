@@ -79,7 +79,7 @@ def sample_around(pieces: Pieces, image: np.ndarray, reach: np.ndarray) -> np.nd
     """Sample the image on the four sides of each pixel of ink, as far off as its piece's reach."""
     samples = np.empty((4, len(pieces.xs)), np.uint8)
     reach = np.repeat(reach.astype(int), pieces.area)
-    _sample_around(np.require(image, requirements="CW"), pieces.xs, pieces.ys, reach, samples)
+    _sample_around(np.require(image, requirements=["C", "W"]), pieces.xs, pieces.ys, reach, samples)
     return samples
 
 

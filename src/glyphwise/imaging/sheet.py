@@ -108,7 +108,7 @@ def _with_shade(
         falling = cv2.erode(darkest, square(5)) < 0.75 * paper
         if np.sum(rim & falling & ~near) > 0.6 * np.sum(rim & ~near):
             whole = np.zeros_like(sheet)
-            points = cv2.findNonZero(cv2.dilate(region, square(5)) | (sheet > 0))
+            points = cv2.findNonZero(cv2.max(cv2.dilate(region, square(5)), sheet))
             cv2.fillConvexPoly(whole, cv2.convexHull(points), _SHADED)
             sheet = np.where(sheet > 0, sheet, whole)
     return sheet

@@ -99,7 +99,7 @@ def _is_scribble(dark: np.ndarray, own: np.ndarray) -> bool:
     """No glyph covers half of its box with strokes that are only a millimetre apart."""
     strokes = (own & (dark > dark[own].max() // 3)).view(np.uint8)
     covered = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, square(SCALE))
-    return np.count_nonzero(covered) > _MOST_INK * _BOX**2
+    return bool(np.count_nonzero(covered) > _MOST_INK * _BOX**2)
 
 
 def _on_white(dark: np.ndarray, own: np.ndarray, grain: float) -> np.ndarray:

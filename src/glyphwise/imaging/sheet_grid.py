@@ -32,12 +32,12 @@ def straighten(view: View, rows: int) -> np.ndarray:
     places += cv2.remap(
         (shifts + printed[0, 0]).astype(np.float32),
         places / np.float32(plan.BOX),
-        None,  # type: ignore[call-overload]
+        None,
         cv2.INTER_LINEAR,
         borderMode=cv2.BORDER_REPLICATE,
     )
     pixels = cv2.perspectiveTransform(places, view.to_photo)
-    return cv2.remap(view.photo, pixels, None, cv2.INTER_CUBIC, borderValue=255)  # type: ignore[call-overload]
+    return cv2.remap(view.photo, pixels, None, cv2.INTER_CUBIC, borderValue=255)
 
 
 def darkness(grey: np.ndarray, window: int) -> np.ndarray:

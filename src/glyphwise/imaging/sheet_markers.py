@@ -119,5 +119,5 @@ def read_codes(view: View) -> Iterator[bytes]:
             patch = cv2.divide(patch, paper, scale=200)
             blurred = cv2.GaussianBlur(patch, (0, 0), 0.4 * scale)
             patch = cv2.addWeighted(patch, 1 + sharpening, blurred, -sharpening, 0)
-            for code in zxingcpp.read_barcodes(patch, zxingcpp.BarcodeFormat.QRCode):
+            for code in zxingcpp.read_barcodes(patch, zxingcpp.BarcodeFormat.QRCode):  # type: ignore[arg-type]
                 yield code.bytes

@@ -110,7 +110,7 @@ def _without_strays(
             met = meet.sum(axis=axis, keepdims=True)
             anchored = (meet & ends[1 - axis]).sum(axis=axis, keepdims=True) > 1
             meet &= (met >= least[axis]) & (anchored | (met > 0.4 * met.max()))
-    return list(compress(rows, meet.any(axis=1))), list(compress(columns, meet.any(axis=0)))
+    return list(compress(rows, meet.sum(axis=1))), list(compress(columns, meet.sum(axis=0)))
 
 
 def _slack(size: float) -> float:

@@ -158,7 +158,7 @@ def _follow(ink: np.ndarray, row: int) -> tuple[np.ndarray, np.ndarray, float]:
     band = ink[first : row + _WANDER + 1]
     strokes = _level_strokes(band)
     gains = cv2.GaussianBlur(strokes.astype(np.float32), (1, 9), 0, borderType=cv2.BORDER_CONSTANT)
-    gains -= _FOR_WANDERING * np.abs(np.arange(len(band)) + first - row)[:, None]
+    gains = gains - _FOR_WANDERING * np.abs(np.arange(len(band)) + first - row)[:, None]
     path = _best_path(np.ascontiguousarray(gains.T), _FOR_A_STEP)
     columns = np.arange(len(path))
     drawn = cv2.dilate(strokes, np.ones((3, 1), np.uint8))[path, columns] > 0

@@ -176,7 +176,7 @@ def _filled(grid: Grid, ink: Ink, cells: np.ndarray) -> InkTable:
         # A value may stand beside a blot. Small pieces beside a picture are parts of it.
         pictured = solid | (np.any(own & solid) and not np.any(own & large & ~solid))
         members = np.flatnonzero(own & ~pictured), np.flatnonzero(own & pictured)
-        found.append(InkCell(*divmod(head, width), box, *members))
+        found.append(InkCell(head // width, head % width, box, *members))
     dx, dy = (grid.corners[:, -1] - grid.corners[:, 0]).sum(axis=0)
     return InkTable(replace(ink, pieces=pieces), tuple(found), float(np.arctan2(dy, dx)))
 

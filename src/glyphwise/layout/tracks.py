@@ -159,7 +159,7 @@ def _ridges(counts: np.ndarray) -> np.ndarray:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(joined, connectivity=8)
     long = stats[:, cv2.CC_STAT_WIDTH] * _CELL_WIDTH >= _SHORTEST
     long[0] = False
-    return (np.cumsum(long) * long)[labels] * crest
+    return np.take(np.cumsum(long) * long, np.asarray(labels, np.int32)) * crest
 
 
 def _nearest_rows(marked: np.ndarray) -> np.ndarray:

@@ -85,7 +85,8 @@ class ReadOptions:
             return frozenset(labels)
         import regex
 
-        known, wanted = set(labels), set()
+        known = set(labels)
+        wanted: set[str] = set()
         for entry in unicodedata.normalize("NFC", self.alphabet).split():
             wanted.update([entry] if entry in known else regex.findall(r"\X", entry))
         # A line model spells a syllable with its code points.

@@ -73,7 +73,7 @@ class Segmentation:
         written = [line for line, odd in zip(layout.lines, unwritten, strict=True) if not odd]
         strays = [line.pieces for line, odd in zip(layout.lines, unwritten, strict=True) if odd]
         lines = [line for line in self._lines(rest, written, layout.skew) if line]
-        unread = [rest.box(list(stray)) for stray in (*layout.strays, *strays)]
+        unread = [rest.box(list(each)) for some in (layout.strays, strays) for each in some]
         tables = tuple(map(self._table, found))
         for table in tables:
             lines = with_rows(lines, table)

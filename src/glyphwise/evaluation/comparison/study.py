@@ -94,7 +94,7 @@ def gather(
             except (TypeError, ValueError) as error:
                 raise InputError("rows of features must be numbers, as many in each") from error
             return FeatureSet.of(assemble("the rows", rows, classes, hands))
-        return assemble("the images", as_grey_images(data), classes, hands)  # type: ignore[arg-type]
+        return assemble("the images", as_grey_images(data), classes, hands)
     if not isinstance(data, Dataset):
         if kind == "features" or (kind is None and (label or writer or holds_features(data))):
             return load_feature_table(data, label, writer)

@@ -51,9 +51,9 @@ class Paper(NamedTuple):
 def percent(comparison: Comparison, method: Method) -> float | None:
     """Give the accuracy of `method`, or None if it failed."""
     result = comparison.result_of(method)
-    return result and 100 * result.accuracy
+    return 100 * result.accuracy if result else None
 
 
 def interval_of(comparison: Comparison, method: Method) -> Cell:
     result = comparison.result_of(method)
-    return result and interval(result)
+    return interval(result) if result else None

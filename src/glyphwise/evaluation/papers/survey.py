@@ -42,7 +42,7 @@ def _experiment(samples: Dataset, bench: Bench) -> list[Table]:
     def costs(methods: list[Method]) -> list[Cell]:
         results = [found.result_of(method) for method in methods]
         describing = next((round(1e6 * each.describe_seconds) for each in results if each), None)
-        fits = [each and each.fit_seconds for each in results]
+        fits = [each.fit_seconds if each else None for each in results]
         return [Recipe(methods[0].features).length, describing, *fits]
 
     rates: list[list[Cell]] = []
