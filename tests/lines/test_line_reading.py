@@ -11,6 +11,7 @@ from PIL import Image
 import glyphwise as gw
 from glyphwise.evaluation.evaluating import evaluate
 from glyphwise.modelfile import load_part, save_part
+from glyphwise.recognition.lines import onnx_graph
 from glyphwise.recognition.lines.model import LineModel
 
 
@@ -84,6 +85,18 @@ def test_the_bundled_model_reads_photos(shared_data):
     photos = gw.load_dataset(shared_data / "photos" / "devanagari-words", kind="lines")
 
     assert evaluate("devanagari", photos.take(slice(8))).cer_no_spaces < 0.2
+
+
+def test_opencv_scores_as_onnx_runtime_does(model, monkeypatch):
+    if not onnx_graph.find_spec("onnxruntime"):
+        pytest.skip("onnxruntime is not installed")
+    usual = onnx_graph.scorer_of(model.network.layers)
+    monkeypatch.setattr(onnx_graph, "find_spec", lambda name: None)
+    other = onnx_graph.scorer_of.__wrapped__(model.network.layers)
+
+    for width in (90, 26, 400):
+        planes = np.random.default_rng(0).random((1, 8, 12, width), np.float32)
+        np.testing.assert_allclose(other(planes), usual(planes), atol=1e-3)
 
 
 def test_constraints_choose_among_readings(digits, model):

@@ -8,7 +8,7 @@ from glyphwise.features import frames
 from glyphwise.features.planes import DIRECTIONS
 from glyphwise.imaging.strips import HEIGHT, MARGIN
 from glyphwise.modelfile import Part, expect_array, require
-from glyphwise.recognition.lines.onnx_graph import session_of
+from glyphwise.recognition.lines.onnx_graph import scorer_of
 
 FRAME = 4
 """The columns of a strip that make one frame."""
@@ -79,6 +79,6 @@ class Network(Part, kind="line-network"):
         band = np.zeros((HEIGHT, 2 * SIDE + width + -width % FRAME), np.float32)
         np.multiply(ink[MARGIN:-MARGIN], np.float32(1 / 255), out=band[:, SIDE : SIDE + width])
         planes = frames.line_planes(band).transpose(2, 0, 1)[None]
-        scores = session_of(self.layers).run(None, {"planes": planes})[0][0, :, 0].T.copy()
+        scores = scorer_of(self.layers)(planes)[0, :, 0].T.copy()
         chances = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -50))
         return chances / chances.sum(axis=1, keepdims=True)

@@ -5,10 +5,13 @@ written here, to spare a dependency on the `onnx` package. The numbers are those
 """
 
 import os
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
+import cv2
 import numpy as np
 
 if TYPE_CHECKING:
@@ -17,9 +20,17 @@ if TYPE_CHECKING:
 _FLOAT, _INTS, _IR_VERSION, _OPERATOR_SET = 1, 7, 8, 13
 
 
+Scorer = Callable[[np.ndarray], np.ndarray]
+
+
 @lru_cache(8)
-def session_of(layers: tuple["Convolution", ...]) -> Any:
-    """Give a session from "planes" to "scores", both shaped (1, depth, rows, columns)."""
+def scorer_of(layers: tuple["Convolution", ...]) -> Scorer:
+    """Give the function from planes to scores, both shaped (1, depth, rows, columns)."""
+    # ONNX Runtime comes late to each new Python. OpenCV takes twice as long.
+    return (_by_onnx_runtime if find_spec("onnxruntime") else _by_opencv)(_model(layers))
+
+
+def _by_onnx_runtime(graph: bytes) -> Scorer:
     # Its releases report their use to Microsoft, unless they are told this before they load.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -30,7 +41,21 @@ def session_of(layers: tuple["Convolution", ...]) -> Any:
     options.intra_op_num_threads = 1
     # Each line has a new width, so there is no pattern of memory to learn.
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(_model(layers), options, ["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    return lambda planes: session.run(None, {"planes": planes})[0]
+
+
+def _by_opencv(graph: bytes) -> Scorer:
+    # A net cannot be shared between threads.
+    own = threading.local()
+
+    def score(planes: np.ndarray) -> np.ndarray:
+        if not hasattr(own, "net"):
+            own.net = cv2.dnn.readNetFromONNX(np.frombuffer(graph, np.uint8))
+        own.net.setInput(np.ascontiguousarray(planes))
+        return own.net.forward()
+
+    return score
 
 
 def _model(layers: Sequence["Convolution"]) -> bytes:
