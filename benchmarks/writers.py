@@ -1,9 +1,10 @@
 """How well, and how fast, the writers of pages are told apart, beside OpenCV's SIFT with VLAD.
 
-Run `OMP_NUM_THREADS=1 python benchmarks/writers.py DATA`, where DATA holds writers/, lines/hindi
+Run `python benchmarks/writers.py DATA glyphs|pages|speed`, where DATA holds writers/, lines/hindi
 and glyphs/. The bundled background learned from these writers, so others are built here.
 """
 
+import os
 import sys
 import time
 from collections import defaultdict
@@ -11,7 +12,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from measuring import timed
 from sklearn.cluster import MiniBatchKMeans
+from threadpoolctl import threadpool_limits
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 
@@ -20,13 +23,23 @@ from bundled.alterations import cut_lines, on_other_paper
 
 from glyphwise.datasets import load_dataset
 from glyphwise.evaluation.reports.tables import Table
-from glyphwise.evaluation.writers.evaluating import equal_error_rate, score
+from glyphwise.evaluation.writers.corpus import load_corpus
+from glyphwise.evaluation.writers.evaluating import equal_error_rate, evaluate_writers, score
+from glyphwise.evaluation.writers.protocol import plan_trial
 from glyphwise.writers.background import bundled_background
 from glyphwise.writers.enrolling import enrol
 from glyphwise.writers.samples import Sample, take_samples
 from glyphwise.writers.verifying import compare
 
 FOLDS = 3
+VERDICTS = (
+    "Top-1",
+    "Named",
+    "Misnamed",
+    "Calibration error",
+    "Strangers: unknown",
+    "Strangers: named",
+)
 
 
 class SiftVlad:
@@ -94,14 +107,18 @@ def trial(folds, known, views):
     ]
 
 
+def percents(row):
+    shares = row.top1, row.named_rightly, row.named_wrongly, row.calibration_error
+    return [100 * float(share) for share in (*shares, row.strangers_unknown, row.strangers_named)]
+
+
 def figures(row, ratios, same):
     same, decisive = same > 0, np.log(10)
     shares = (
-        *(row.top1, row.named_rightly, row.named_wrongly, row.calibration_error),
-        *(row.strangers_unknown, row.strangers_named, equal_error_rate(ratios, same)),
+        equal_error_rate(ratios, same),
         *((ratios[same] <= -decisive).mean(), (ratios[~same] >= decisive).mean()),
     )
-    return [row.n, *(100 * float(share) for share in shares)]
+    return [row.n, *percents(row), *(100 * float(share) for share in shares)]
 
 
 def accuracy(scripts, known, views):
@@ -112,8 +129,7 @@ def accuracy(scripts, known, views):
         folds.append((backgrounds.fit(scripts | {"french": french}), tested))
     foreign = backgrounds.fit({name: hands for name, hands in scripts.items() if name != "french"})
     header = [
-        *("Query", "Queries", "Top-1", "Named", "Misnamed", "Calibration error"),
-        *("Strangers: unknown", "Strangers: named", "Verify: equal error rate"),
+        *("Query", "Queries", *VERDICTS, "Verify: equal error rate"),
         *("One hand called two", "Two hands called one"),
     ]
     yield Table(
@@ -123,11 +139,10 @@ def accuracy(scripts, known, views):
     yield Table("A background that saw no Latin writing", header, rows)
 
 
-def timed(function, items):
+def each_timed(function, items):
     """Give the results, and the CPU milliseconds for each item."""
-    start = time.process_time()
-    results = [function(item) for item in items]
-    return results, 1000 * (time.process_time() - start) / len(items)
+    results, seconds = timed(lambda: list(map(function, items)), clock=time.process_time)
+    return results, 1000 * seconds / len(items)
 
 
 def speed(known, views):
@@ -139,8 +154,10 @@ def speed(known, views):
         return take_samples(images, background.codebook)
 
     samples = examine(known.images)
-    (peer,), peer_fit = timed(lambda images: SiftVlad().fit(images, names), [known.images])
-    (few,), fit = timed(lambda images: enrol(examine(images), names, background), [known.images])
+    (peer,), peer_fit = each_timed(lambda images: SiftVlad().fit(images, names), [known.images])
+    (few,), fit = each_timed(
+        lambda images: enrol(examine(images), names, background), [known.images]
+    )
     # Time does not depend on whose the writing is, so mixtures of hands make up the numbers.
     mixed = np.random.default_rng(0).integers(len(samples), size=(1000, 2))
     crowd = [Sample.join([samples[at] for at in pair]) for pair in mixed]
@@ -148,19 +165,34 @@ def speed(known, views):
     rows, shares = [["Enrol a page", fit / len(names), peer_fit / len(names)]], []
     for view, queries in views.items():
         truths, images = zip(*queries, strict=True)
-        said, each = timed(peer.identify, images)
+        said, each = each_timed(peer.identify, images)
         shares.append([view, 100 * float(np.mean(np.array(said) == truths))])
         if view == "A page":
             for model, theirs in ((few, each), (many, None)):
-                _, ours = timed(lambda page, model=model: model.identify(examine([page])), pages)
+                _, ours = each_timed(
+                    lambda page, model=model: model.identify(examine([page])), pages
+                )
                 rows.append([f"Identify a page among {len(model.names):,} writers", ours, theirs])
     yield Table("SIFT with VLAD", ["Query", "Top-1"], shares)
     yield Table("CPU milliseconds, after decoding", ["Job", "glyphwise", "SIFT with VLAD"], rows)
 
 
+def glyphs(data):
+    rows = []
+    for name, file in (("MNIST", "mnist"), ("Chinese numerals", "chinese_digits")):
+        found = evaluate_writers(plan_trial(load_corpus(data / "glyphs" / f"{file}.npz")))
+        rows += [[name, each.images, each.n, *percents(each)] for each in found.rows]
+    yield Table("", ["Set", "Glyphs", "Queries", *VERDICTS], rows)
+
+
 if __name__ == "__main__":
-    data = Path(sys.argv[1])
-    pages = load_dataset(data / "writers")
-    known, views = pages.training_part(), views_of(pages.test_part())
-    for table in (*accuracy(backgrounds.gather(data), known, views), *speed(known, views)):
-        print(table, end="\n\n")
+    data, part = Path(sys.argv[1]), sys.argv[2]
+    os.environ["OMP_NUM_THREADS"] = "1"
+    threadpool_limits(1)
+    if part == "glyphs":
+        tables = glyphs(data)
+    else:
+        pages = load_dataset(data / "writers")
+        asked = pages.training_part(), views_of(pages.test_part())
+        tables = speed(*asked) if part == "speed" else accuracy(backgrounds.gather(data), *asked)
+    print(*tables, sep="\n\n")

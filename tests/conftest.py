@@ -1,4 +1,6 @@
 import os
+import signal
+import threading
 from pathlib import Path
 
 # Kernels are tested with bounds checks. numba's cache does not record that setting, so the
@@ -12,6 +14,10 @@ from hypothesis import settings
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+# A shell ignores Ctrl-C for its background jobs, and their children would inherit that.
+if threading.current_thread() is threading.main_thread():
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
