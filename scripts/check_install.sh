@@ -13,7 +13,7 @@ fails_with() {
   local wanted=$1
   shift
   if "$@" 2>said; then return 1; fi
-  grep -qF "$wanted" said
+  grep -F "$wanted" said
 }
 
 try() {
@@ -29,9 +29,9 @@ numpy.savez("digits.npz", images=digits.images[:300], labels=digits.target[:300]
   "$glyphwise" compare digits.npz --features hog --classifiers knn --no-cache -o report.html
 
   mkdir -p lines && cp numbers.* lines/
-  fails_with "pip install 'glyphwise[lines]'" "$glyphwise" train lines -o lines.gw
-  fails_with "pip install 'glyphwise[workbench]'" "$glyphwise" workbench project
-  fails_with "pip install 'glyphwise[cluster]'" "$glyphwise" compare digits.npz --no-cache --cluster tcp://localhost:1
+  fails_with 'pip install "glyphwise[lines]"' "$glyphwise" train lines -o lines.gw
+  fails_with 'pip install "glyphwise[workbench]"' "$glyphwise" workbench project
+  fails_with 'pip install "glyphwise[cluster]"' "$glyphwise" compare digits.npz --no-cache --cluster tcp://localhost:1
 }
 
 "$python" -m venv from-git

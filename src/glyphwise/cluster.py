@@ -79,7 +79,7 @@ def _connected(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise InputError("a cluster needs Dask: pip install 'glyphwise[cluster]'") from error
+        raise InputError('a cluster needs Dask: pip install "glyphwise[cluster]"') from error
     if ":" not in address:
         raise InputError(f"a scheduler's address looks like tcp://HOST:8786, not {address!r}")
     try:

@@ -23,7 +23,7 @@ def workbench(
 ) -> None:
     """Read pages, teach a model and review its doubts, in your browser."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise GlyphwiseError("the workbench needs an extra: pip install 'glyphwise[workbench]'")
+        raise GlyphwiseError('the workbench needs an extra: pip install "glyphwise[workbench]"')
     import webbrowser
 
     from glyphwise.workbench.server import serve

@@ -14,9 +14,15 @@ from glyphwise.datasets.sheet_code import SheetCode, decode
 from glyphwise.datasets.source import Source
 from glyphwise.datasets.splits import split_named, splits_of_folders
 from glyphwise.errors import InputError
-from glyphwise.imaging.sheet_boxes import Unusable, cut_boxes
-from glyphwise.imaging.sheet_grid import straighten
-from glyphwise.imaging.sheet_markers import LEAST_MARKERS, View, find_markers, read_codes, views
+from glyphwise.imaging.sample_sheets.boxes import Unusable, cut_boxes
+from glyphwise.imaging.sample_sheets.grid import straighten
+from glyphwise.imaging.sample_sheets.markers import (
+    LEAST_MARKERS,
+    View,
+    find_markers,
+    read_codes,
+    views,
+)
 from glyphwise.inputs.page_files import FilePage, file_pages
 from glyphwise.parallel import map_threads
 

@@ -27,7 +27,7 @@ def load(source: Source) -> Dataset | None:
     are_loose = all(len(source.relative(file).parts) == 1 for file in _spread(source.images, 3))
     for file in _spread(source.images, 9 if are_loose else 3):
         if file.lower().endswith(".pdf") or pixel_count(file) >= _FEWEST_PIXELS:
-            from glyphwise.imaging.sheet_markers import find_markers
+            from glyphwise.imaging.sample_sheets.markers import find_markers
 
             if any(len(find_markers(page, thorough=are_loose)) > 1 for page in _glance(file)):
                 from glyphwise.datasets.sheet_samples import load_sheets

@@ -18,7 +18,7 @@ from glyphwise.exports.lettering import Fonts, Lettering
 from glyphwise.exports.markup import SOFTWARE
 from glyphwise.exports.pdf_objects import PdfObjects
 from glyphwise.exports.targets import spare_originals
-from glyphwise.imaging import sheet_plan as plan
+from glyphwise.imaging.sample_sheets import plan
 from glyphwise.saving import replacing
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}

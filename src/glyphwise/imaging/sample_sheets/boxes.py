@@ -6,9 +6,9 @@ from itertools import product
 import cv2
 import numpy as np
 
-from glyphwise.imaging import sheet_plan as plan
 from glyphwise.imaging.light import square
-from glyphwise.imaging.sheet_grid import MARGIN, SCALE, darkness
+from glyphwise.imaging.sample_sheets import plan
+from glyphwise.imaging.sample_sheets.grid import MARGIN, SCALE, darkness
 
 _BOX, _MARGIN = round(plan.BOX * SCALE), MARGIN * SCALE
 # In pixels: the widest pen, the reach of a blurred rule, and the least that counts as a mark.

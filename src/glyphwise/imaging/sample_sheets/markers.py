@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 import zxingcpp
 
-from glyphwise.imaging import sheet_plan as plan
 from glyphwise.imaging.light import shrink, square
+from glyphwise.imaging.sample_sheets import plan
 
 Markers = dict[int, list[np.ndarray]]
 

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from glyphwise.imaging import sheet_plan as plan
 from glyphwise.imaging.light import square
-from glyphwise.imaging.sheet_markers import View
+from glyphwise.imaging.sample_sheets import plan
+from glyphwise.imaging.sample_sheets.markers import View
 
 SCALE = 6
 """Pixels a millimetre on a straightened sheet."""

@@ -1,0 +1,1 @@
+"""Find a printed sample sheet in a photo, and cut out its boxes."""
