@@ -99,6 +99,13 @@ def test_opencv_scores_as_onnx_runtime_does(model, monkeypatch):
         np.testing.assert_allclose(other(planes), usual(planes), atol=1e-3)
 
 
+def test_without_spaces_in_its_transcripts_a_gap_parts_words_but_not_a_number(digits, model):
+    line, numbers = write(digits, "407  261"), replace(model, spaced=False)
+
+    assert gw.load(numbers).predict([line]) == ["407261"]
+    assert gw.load(replace(numbers, labels=tuple("abcdefghij"))).predict([line]) == ["eah cgb"]
+
+
 def test_constraints_choose_among_readings(digits, model):
     four, nine = (write(digits, f"20{last}", 3).astype(float) for last in "49")
     blend = ((four + nine) / 2).astype(np.uint8)

@@ -4,12 +4,17 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+_CLEAR_GAP = 0.95
+
 
 class Alphabet:
     """Numbers characters as the network's outputs."""
 
     def __init__(self, labels: Sequence[str], *, spaced: bool) -> None:
         self.labels, self.spaced = tuple(labels), spaced
+        # Where no transcript had a space, only a clear gap is one, and no gap within a number.
+        is_numeric = not any(map(str.isalpha, labels))
+        self.least_space = 0 if spaced else np.inf if is_numeric else _CLEAR_GAP
         self._numbers = {label: number for number, label in enumerate((" ", *labels), 1)}
         self._names = np.array(["", " ", *labels], object)
 

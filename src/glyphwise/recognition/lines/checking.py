@@ -30,7 +30,7 @@ class Exam(NamedTuple):
     @classmethod
     def of(cls, network: Network, lessons: Sequence[Lesson], alphabet: Alphabet) -> "Exam":
         slots = map_threads(
-            lambda lesson: find_slots(network(lesson.ink), spaced=alphabet.spaced)[0], lessons
+            lambda lesson: find_slots(network(lesson.ink), alphabet.least_space)[0], lessons
         )
         return cls(network, lessons, slots, alphabet)
 

@@ -8,6 +8,7 @@ from glyphwise.document import Box
 from glyphwise.imaging.strips import Strip
 from glyphwise.recognition.decoding import Draft
 from glyphwise.recognition.lattice import Arc, Lattice
+from glyphwise.recognition.lines.alphabet import Alphabet
 from glyphwise.recognition.lines.model import LineModel
 from glyphwise.recognition.lines.network import FRAME, SIDE
 from glyphwise.recognition.lines.slots import find_slots, slot_lattice
@@ -24,7 +25,7 @@ def draft_of(
     if not strip.ink.size:
         return Draft(Lattice(0, ()), [], {})
     frames = model.network(strip.ink)
-    slots, peaks = find_slots(frames, spaced=spaced)
+    slots, peaks = find_slots(frames, Alphabet(model.labels, spaced=spaced).least_space)
     slots = model.ngram.reweigh(slots)
 
     def boxes(starts: np.ndarray, ends: np.ndarray) -> list[Box]:

@@ -54,7 +54,7 @@ class LineModel(Part, kind="line-model"):
     labels : tuple of str
         One code point each, without the space.
     spaced : bool
-        Whether any transcript had a space. If none had, only a clear gap is read as one.
+        Whether any transcript had a space. If none had, a cut-out line is seldom given one.
     seen : ndarray of int64
         The `line_fingerprints` of the images that it was trained on.
     """

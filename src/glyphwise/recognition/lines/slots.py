@@ -19,7 +19,7 @@ BLANK, SPACE = 0, 1
 # A frame is empty unless some character has this probability.
 _STIR = 0.004
 _MOST_ARCS = 8
-_SUREST_SPACE, _CLEAR_GAP = 1e-4, 0.95
+_SUREST_SPACE = 1e-4
 
 Boxes = Callable[[np.ndarray, np.ndarray], Sequence[Box]]
 
@@ -81,10 +81,10 @@ def _spans(
     )
 
 
-def find_slots(frames: np.ndarray, *, spaced: bool = True) -> tuple[np.ndarray, np.ndarray]:
+def find_slots(frames: np.ndarray, least_space: float = 0) -> tuple[np.ndarray, np.ndarray]:
     """Give each slot's probabilities, with that of nothing at BLANK, and its middle in frames.
 
-    Where the text is not expected to be `spaced`, only a clear gap is a space.
+    A space that is less likely than `least_space` counts as nothing.
     """
     chances, peaks = np.zeros(frames.shape), np.zeros(len(frames))
     top = 1 + frames[:, 1:].argmax(axis=1)
@@ -92,8 +92,8 @@ def find_slots(frames: np.ndarray, *, spaced: bool = True) -> tuple[np.ndarray, 
     best = np.append(np.where(frames[np.arange(len(top)), top] > _STIR, top, BLANK), BLANK)
     count = _fill_slots(np.ascontiguousarray(frames), best, chances, peaks)
     chances = chances[:count] / chances[:count].sum(axis=1, keepdims=True).clip(1e-300)
-    if not spaced:
-        unclear = chances[:, SPACE] < _CLEAR_GAP
+    if least_space:
+        unclear = chances[:, SPACE] < least_space
         chances[unclear, BLANK] += chances[unclear, SPACE]
         chances[unclear, SPACE] = 0
     return chances, peaks[:count]

@@ -33,7 +33,7 @@ def transcribe(model: LineModel, images: Iterable[np.ndarray]) -> list[str]:
     def text_of(grey: np.ndarray) -> str:
         if not (ink := strip_of_image(grey).ink).size:
             return ""
-        slots, _ = find_slots(model.network(ink), spaced=model.spaced)
+        slots, _ = find_slots(model.network(ink), alphabet.least_space)
         return as_stored(alphabet.spell(model.ngram.reweigh(slots)))
 
     return map_threads(text_of, images, "Reading")
