@@ -128,7 +128,7 @@ def refusal(capsys, *arguments):
 def test_without_the_extra_one_line_says_how_to_get_it(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "fastapi", None)
 
-    assert "pip install 'glyphwise[workbench]'" in refusal(capsys)
+    assert 'pip install "glyphwise[workbench]"' in refusal(capsys)
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path, capsys):
