@@ -20,7 +20,7 @@ from glyphwise.datasets import Dataset, load_dataset
 from glyphwise.datasets.projects.crops import as_png
 from glyphwise.datasets.projects.project import Project
 from glyphwise.document import Box, Glyph, Line, Page, Word
-from glyphwise.recognition.glyph_training import choose_recipe, train_glyph_model
+from glyphwise.recognition.glyphs.training import choose_recipe, train_glyph_model
 from glyphwise.workbench import edits, listings, teaching
 from glyphwise.workbench.layouts import Layout, store_layout
 from glyphwise.workbench.models import GLYPH_MODEL, load_model

@@ -15,7 +15,7 @@ import numpy as np
 from bundled import devanagari, glyphs, judging, lines, shapes, writers
 
 from glyphwise.modelfile import save_part
-from glyphwise.recognition.judge import Judge
+from glyphwise.recognition.glyphs.judge import Judge
 from glyphwise.recognition.loading import BUNDLED
 
 DATA = "NIST's sets, USPS, Chars74K, CHoiCe and fonts, with drawn glyphs and composed lines"

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from glyphwise.errors import GlyphwiseError, InputError, ModelFileError
     from glyphwise.evaluation.comparison.comparing import compare
     from glyphwise.opening import load
-    from glyphwise.recognition.glyph_recognizer import GlyphRecognizer
+    from glyphwise.recognition.glyphs.recognizer import GlyphRecognizer
     from glyphwise.recognition.lines.line_recognizer import LineRecognizer
     from glyphwise.recognition.reading import read
     from glyphwise.recognition.segmenting import segment
@@ -38,7 +38,7 @@ __getattr__ = lazy_exports(
     __name__,
     {
         "Document": "document",
-        "GlyphRecognizer": "recognition.glyph_recognizer",
+        "GlyphRecognizer": "recognition.glyphs.recognizer",
         "GlyphwiseError": "errors",
         "InputError": "errors",
         "LineRecognizer": "recognition.lines.line_recognizer",

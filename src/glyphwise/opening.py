@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.glyph_recognizer import GlyphRecognizer
+from glyphwise.recognition.glyphs.model import GlyphModel
+from glyphwise.recognition.glyphs.recognizer import GlyphRecognizer
 from glyphwise.recognition.lines.line_recognizer import LineRecognizer
 from glyphwise.recognition.loading import as_model, names_writers
 from glyphwise.writers.identifier import WriterIdentifier

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from glyphwise.document import UNREADABLE
 from glyphwise.errors import InputError
 from glyphwise.inputs import find_images
-from glyphwise.recognition.glyph_recognizer import GlyphRecognizer
+from glyphwise.recognition.glyphs.recognizer import GlyphRecognizer
 from glyphwise.recognition.reading import read, stream_pages
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "numbers.png"

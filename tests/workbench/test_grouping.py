@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from glyphwise.imaging.tiles import ink_tiles
-from glyphwise.recognition import grouping
-from glyphwise.recognition.grouping import LARGEST_GROUP, group_by_shape
+from glyphwise.recognition.glyphs import grouping
+from glyphwise.recognition.glyphs.grouping import LARGEST_GROUP, group_by_shape
 
 
 @pytest.mark.parametrize("block", [2500, 300])

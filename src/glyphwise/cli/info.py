@@ -11,7 +11,7 @@ import typer
 from glyphwise.cli.terminal import printable, say
 
 if TYPE_CHECKING:
-    from glyphwise.recognition.glyph_model import GlyphModel
+    from glyphwise.recognition.glyphs.model import GlyphModel
     from glyphwise.recognition.lines.model import LineModel
 
 
@@ -51,7 +51,7 @@ def _show_catalogue(as_json: bool) -> None:
 
 
 def _show_card(name: str, as_json: bool) -> None:
-    from glyphwise.recognition.glyph_model import GlyphModel
+    from glyphwise.recognition.glyphs.model import GlyphModel
     from glyphwise.recognition.loading import as_model, names_writers
 
     if names_writers(name):

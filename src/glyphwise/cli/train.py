@@ -72,8 +72,8 @@ def train(
     from glyphwise.cli.train_lines import line_settings, train_lines
     from glyphwise.datasets import sample_kind
     from glyphwise.modelfile import save_part
-    from glyphwise.recognition.glyph_model import GlyphModel
-    from glyphwise.recognition.glyph_training import choose_recipe, train_glyph_model
+    from glyphwise.recognition.glyphs.model import GlyphModel
+    from glyphwise.recognition.glyphs.training import choose_recipe, train_glyph_model
     from glyphwise.recognition.loading import as_glyph_model, as_line_model, as_model
 
     found = as_model(base) if base else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphwise.errors import InputError
-from glyphwise.recognition.glyph_model import LABEL_TYPES, GlyphModel
+from glyphwise.recognition.glyphs.model import LABEL_TYPES, GlyphModel
 
 MAX_CLASSES = 10_000
 

@@ -17,8 +17,8 @@ from glyphwise.layout.oddities import count_oddities
 from glyphwise.layout.words import space_odds
 from glyphwise.parallel import map_threads
 from glyphwise.recognition.decoding import Draft, Reading, decode
-from glyphwise.recognition.glyph_arcs import glyph_lattices
-from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.glyphs.arcs import glyph_lattices
+from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.language import Constraints, Habits
 from glyphwise.recognition.lines.drafts import draft_of
 from glyphwise.recognition.lines.page_strips import line_strip

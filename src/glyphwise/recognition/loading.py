@@ -10,11 +10,11 @@ import glyphwise.ensembles.predictors
 import glyphwise.features.family_describer  # noqa: F401
 from glyphwise.errors import InputError, ModelFileError
 from glyphwise.modelfile import load_part, saved_kind
-from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.lines.model import LineModel
 
 if TYPE_CHECKING:
-    from glyphwise.recognition.glyph_recognizer import GlyphRecognizer
+    from glyphwise.recognition.glyphs.recognizer import GlyphRecognizer
     from glyphwise.recognition.lines.line_recognizer import LineRecognizer
 
 Model: TypeAlias = GlyphModel | LineModel

@@ -4,7 +4,7 @@ import numpy as np
 
 from glyphwise.imaging.page import Ink
 from glyphwise.imaging.pieces import weighted_quantile
-from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.glyphs.model import GlyphModel
 
 _FEWEST_GLYPHS, _MOST_GLYPHS = 3, 48
 # A glyph's loss is minus the log-probability of its best label, up to this much.

@@ -15,7 +15,7 @@ from glyphwise.inputs import ImageSource, read_pages
 from glyphwise.layout.lines import find_lines
 from glyphwise.layout.tables import find_tables
 from glyphwise.layout.touching import part_lines
-from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.line_reading import read_lines
 from glyphwise.recognition.lines.transcribing import read_any
 from glyphwise.recognition.loading import Model, ModelSource, as_model

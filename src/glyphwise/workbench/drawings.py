@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.read_options import ReadOptions
 from glyphwise.recognition.reading import read_page
 

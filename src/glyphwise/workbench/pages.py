@@ -16,7 +16,7 @@ from glyphwise.errors import InputError
 from glyphwise.exports import Reading, find_format
 from glyphwise.imaging.page import Ink, find_ink
 from glyphwise.inputs.page_files import file_pages
-from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.loading import as_model
 from glyphwise.recognition.read_options import ReadOptions
 from glyphwise.recognition.reading import read_page

@@ -15,9 +15,9 @@ from glyphwise.datasets.projects.samples import glyph_samples, main_kind
 from glyphwise.errors import InputError
 from glyphwise.imaging.tiles import TILE, ink_tiles
 from glyphwise.modelfile import save_part
-from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.glyph_training import choose_recipe, train_glyph_model
-from glyphwise.recognition.grouping import group_by_shape
+from glyphwise.recognition.glyphs.grouping import group_by_shape
+from glyphwise.recognition.glyphs.model import GlyphModel
+from glyphwise.recognition.glyphs.training import choose_recipe, train_glyph_model
 from glyphwise.workbench.models import GLYPH_MODEL, choose_base, list_models, load_model
 
 # So many rows are written at a time, so that no click waits long for the database.

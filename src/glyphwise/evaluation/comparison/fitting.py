@@ -18,9 +18,9 @@ from glyphwise.evaluation.comparison.material import Material
 from glyphwise.modelfile.parts import encode
 from glyphwise.parallel import map_threads
 from glyphwise.recognition.card import Recipe
-from glyphwise.recognition.default_learner import DefaultLearner
+from glyphwise.recognition.glyphs.default_learner import DefaultLearner
+from glyphwise.recognition.glyphs.learning import Samples, gather_rows
 from glyphwise.recognition.holdout import Trial
-from glyphwise.recognition.learning import Samples, gather_rows
 from glyphwise.recognition.methods import fit_method
 
 REJECTED = -1

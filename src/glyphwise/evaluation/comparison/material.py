@@ -22,8 +22,8 @@ from glyphwise.features.describer import DirectionDescriber
 from glyphwise.features.recipe import Recipe
 from glyphwise.grammar import parse_joined
 from glyphwise.imaging.tiles import ink_tiles
+from glyphwise.recognition.glyphs.learning import gather_rows
 from glyphwise.recognition.holdout import Trial
-from glyphwise.recognition.learning import gather_rows
 from glyphwise.recognition.methods import families_of
 
 Key = tuple[str, str, int]

@@ -10,7 +10,7 @@ from glyphwise import progress
 from glyphwise.classifiers.ridge.projection import fit_projection
 from glyphwise.features.describer import DirectionDescriber
 from glyphwise.imaging.distort import random_distortions
-from glyphwise.recognition.learning import gather_rows
+from glyphwise.recognition.glyphs.learning import gather_rows
 
 LARGEST_GROUP = 40
 """A person can check about so many glyphs at a glance."""

@@ -7,7 +7,7 @@ import numpy as np
 from glyphwise.features.family_describer import FamilyDescriber
 from glyphwise.features.recipe import SIDE
 from glyphwise.recognition.card import Recipe
-from glyphwise.recognition.learning import Learnt, Samples, gather_rows
+from glyphwise.recognition.glyphs.learning import Learnt, Samples, gather_rows
 from glyphwise.recognition.methods import build_pipeline, families_of, fit_method
 
 

@@ -11,14 +11,14 @@ from glyphwise.classifiers.calibration import Calibration
 from glyphwise.classifiers.options import check_count
 from glyphwise.errors import InputError
 from glyphwise.imaging.tiles import TILE, GreyImages, ink_tiles
-from glyphwise.recognition.adding_learner import AddingLearner
 from glyphwise.recognition.card import Card, Estimate, Recipe
-from glyphwise.recognition.default_learner import DefaultLearner
 from glyphwise.recognition.exemplars import Exemplars, fingerprints
-from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.glyphs.adding_learner import AddingLearner
+from glyphwise.recognition.glyphs.default_learner import DefaultLearner
+from glyphwise.recognition.glyphs.learning import Learner, Learnt, Samples, gather_rows
+from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.holdout import plan_trials
 from glyphwise.recognition.labels import Confusion, count_confusions, encode_labels
-from glyphwise.recognition.learning import Learner, Learnt, Samples, gather_rows
 
 # A held-out sample is suspect when the log-probability of its label is this far below zero.
 _SUSPECT_ODDS = 6.0
@@ -145,7 +145,7 @@ def _one_each(name: str, values: ArrayLike, images: GreyImages) -> np.ndarray:
 def _learner_for(recipe: Recipe) -> Learner:
     if DefaultLearner.serves(recipe):
         return DefaultLearner(recipe)
-    from glyphwise.recognition.method_learner import MethodLearner
+    from glyphwise.recognition.glyphs.method_learner import MethodLearner
 
     return MethodLearner(recipe)
 

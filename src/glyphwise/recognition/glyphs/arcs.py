@@ -10,11 +10,11 @@ from glyphwise.document import UNREADABLE
 from glyphwise.imaging.page import Ink
 from glyphwise.layout.candidates import Candidate, size_prior
 from glyphwise.layout.lines import Layout
-from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.headline_arcs import headline_lattices
-from glyphwise.recognition.judged_arcs import judged_lattices
+from glyphwise.recognition.glyphs.headline_arcs import headline_lattices
+from glyphwise.recognition.glyphs.judged_arcs import judged_lattices
+from glyphwise.recognition.glyphs.model import GlyphModel
+from glyphwise.recognition.glyphs.runs import Option, Runs, read_runs
 from glyphwise.recognition.lattice import Lattice
-from glyphwise.recognition.runs import Option, Runs, read_runs
 
 _LABELS_A_CANDIDATE = 10
 _BEAM = 9.0

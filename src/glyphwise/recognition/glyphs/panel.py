@@ -11,8 +11,8 @@ from glyphwise.classifiers.scores import BLOCK
 from glyphwise.imaging.tiles import ink_tiles
 from glyphwise.layout.placement import CUT_ENDS
 from glyphwise.parallel import map_blocks
-from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.judge import MISCUT, SCRIBBLE, SPECK, Judge
+from glyphwise.recognition.glyphs.judge import MISCUT, SCRIBBLE, SPECK, Judge
+from glyphwise.recognition.glyphs.model import GlyphModel
 
 GLYPH, TRUST, DUST = -3, -2, -1
 """A row holds the log-weight of each label, and then the probabilities that the run is one whole

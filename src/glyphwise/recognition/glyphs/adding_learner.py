@@ -8,9 +8,9 @@ from glyphwise.classifiers.predictors import Chain, KernelExpansion, Linear
 from glyphwise.classifiers.ridge.correction import MOST_ADDED_CENTRES, corrected
 from glyphwise.imaging.distort import random_distortions
 from glyphwise.recognition.card import Recipe
-from glyphwise.recognition.default_learner import DefaultLearner, strength_of
-from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.learning import Learnt, Samples, gather_rows
+from glyphwise.recognition.glyphs.default_learner import DefaultLearner, strength_of
+from glyphwise.recognition.glyphs.learning import Learnt, Samples, gather_rows
+from glyphwise.recognition.glyphs.model import GlyphModel
 
 # Otherwise a new fit is quick, or has enough to learn a better projection from, or is needed to
 # keep the model from growing.

@@ -12,7 +12,7 @@ from glyphwise.imaging.page import Ink
 from glyphwise.layout.hanging import box_around, group_words, hanging_zones, hangs
 from glyphwise.layout.letters import Letters
 from glyphwise.layout.lines import Layout
-from glyphwise.recognition.glyph_model import GlyphModel
+from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.lattice import Arc, Lattice
 
 # A letter of Devanagari, Bengali or Gurmukhi, or a name that could be one's: "ka", "17".

@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from glyphwise.inputs import as_grey_images
 from glyphwise.modelfile import save_part
-from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.glyph_training import choose_recipe, train_glyph_model
+from glyphwise.recognition.glyphs.model import GlyphModel
+from glyphwise.recognition.glyphs.training import choose_recipe, train_glyph_model
 from glyphwise.recognition.loading import ModelSource, as_glyph_model
 
 

@@ -16,7 +16,7 @@ from glyphwise.modelfile import Part, require
 from glyphwise.parallel import map_blocks
 from glyphwise.recognition.card import Card
 from glyphwise.recognition.exemplars import Exemplars, fingerprints
-from glyphwise.recognition.judge import Judge
+from glyphwise.recognition.glyphs.judge import Judge
 
 LABEL_TYPES: dict[str, Callable[[str], Any]] = {
     "text": str,

@@ -12,11 +12,11 @@ from glyphwise.document import UNREADABLE
 from glyphwise.imaging.page import Ink
 from glyphwise.layout.candidates import Candidate
 from glyphwise.layout.lines import Layout
-from glyphwise.recognition.glyph_model import GlyphModel
-from glyphwise.recognition.judge import Judge
+from glyphwise.recognition.glyphs.judge import Judge
+from glyphwise.recognition.glyphs.model import GlyphModel
+from glyphwise.recognition.glyphs.panel import DUST, GLYPH, TRUST, Panel
+from glyphwise.recognition.glyphs.runs import Option, Runs, read_runs
 from glyphwise.recognition.lattice import Lattice
-from glyphwise.recognition.panel import DUST, GLYPH, TRUST, Panel
-from glyphwise.recognition.runs import Option, Runs, read_runs
 
 # A run is worth about the judge's log-odds that it is one glyph, so that the path with the fewest
 # glyphs has no advantage. Ink that was cut never looks as whole, and is made up for.

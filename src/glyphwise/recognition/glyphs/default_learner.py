@@ -15,8 +15,8 @@ from glyphwise.features.describer import DirectionDescriber
 from glyphwise.grammar import Spec, parse_one
 from glyphwise.imaging.distort import random_distortions
 from glyphwise.recognition.card import Recipe
+from glyphwise.recognition.glyphs.learning import Learnt, Samples, gather_rows
 from glyphwise.recognition.holdout import plan_trials
-from glyphwise.recognition.learning import Learnt, Samples, gather_rows
 
 _PROJECTION_ROWS = 4000, 8000
 # Few samples a class need bold distortions; many already show how hands vary.
