@@ -165,18 +165,19 @@ def speed(data):
     warm_up()
     images, labels, _, test_images, test_labels = split(data, "mnist")
     table("MNIST", "Test accuracy", "Fit", "Glyphs a second", "glyphwise fits", "predicts")
-    ours = None
-    for model in (gw.GlyphRecognizer(), SmallCNN(), HogSVC()):
-        _, fit = timed(model.fit, images, labels, repeats=1 if ours else 3)
-        answers, predict = timed(model.predict, test_images, repeats=5)
-        ratios = (
-            (f"{fit / ours[0]:.1f}x faster", f"{predict / ours[1]:.1f}x faster")
-            if ours
-            else ("", "")
-        )
-        name, right = getattr(model, "name", "glyphwise"), np.mean(answers == test_labels)
-        row(name, f"{right:.2%}", f"{fit:.1f} s", f"{len(answers) / predict:,.0f}", *ratios)
-        ours = ours or (fit, predict)
+    models = gw.GlyphRecognizer(), SmallCNN(), HogSVC()
+    fits = [
+        timed(model.fit, images, labels, repeats=repeats)[1]
+        for model, repeats in zip(models, (3, 1, 1), strict=True)
+    ]
+    # They take turns, so that a machine whose speed drifts favours none.
+    turns = [[timed(model.predict, test_images)[1] for model in models] for _ in range(5)]
+    predicts = np.median(turns, axis=0)
+    for model, fit, predict in zip(models, fits, predicts, strict=True):
+        ratios = f"{fit / fits[0]:.1f}x faster", f"{predict / predicts[0]:.1f}x faster"
+        name, right = getattr(model, "name", None), model.predict(test_images) == test_labels
+        figures = f"{right.mean():.2%}", f"{fit:.1f} s", f"{len(right) / predict:,.0f}"
+        row(name or "glyphwise", *figures, *(ratios if name else ("", "")))
 
 
 def start_up(data):

@@ -3,6 +3,8 @@
 Each command imports the library inside its function, so that `--help` loads none of it.
 """
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -63,6 +65,9 @@ def _options(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and exit with 0 if all was done, 1 if an input failed, 2 if misused."""
+    # Most of a short run's objects come from imports, and are not worth searching for garbage.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

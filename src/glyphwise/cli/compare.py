@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from glyphwise.cli.data import claim_beside_data
+from glyphwise.cli.first_run import announce_compiling
 from glyphwise.cli.outputs import Outputs
-from glyphwise.cli.terminal import announce_compiling, checking_options, complain, note, say
+from glyphwise.cli.terminal import checking_options, complain, note, say
 
 if TYPE_CHECKING:
     from glyphwise.datasets import Dataset

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from glyphwise.cli.data import DATA_HELP, KindOption, confusions_line, load_data
-from glyphwise.cli.terminal import announce_compiling, note, say
+from glyphwise.cli.first_run import announce_compiling
+from glyphwise.cli.terminal import note, say
 
 
 def evaluate(

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from glyphwise.cli.data import DATA_HELP, KindOption, claim_beside_data, load_data
+from glyphwise.cli.first_run import announce_compiling
 from glyphwise.cli.outputs import Outputs
-from glyphwise.cli.terminal import UsageFault, announce_compiling, checking_options, say
+from glyphwise.cli.terminal import UsageFault, checking_options, say
 from glyphwise.errors import InputError
 
 

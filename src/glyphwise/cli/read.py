@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
 
 import typer
 
+from glyphwise.cli.first_run import announce_compiling
 from glyphwise.cli.terminal import (
     UsageFault,
-    announce_compiling,
     checking_options,
     clear_of_bars,
     complain,

@@ -17,7 +17,8 @@ from glyphwise.cli.compare import (
     report_on_run,
     say_lines,
 )
-from glyphwise.cli.terminal import announce_compiling, checking_options
+from glyphwise.cli.first_run import announce_compiling
+from glyphwise.cli.terminal import checking_options
 
 
 def reproduce(

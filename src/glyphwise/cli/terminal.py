@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from glyphwise.errors import GlyphwiseError, InputError
 from glyphwise.progress import Advance
@@ -86,22 +86,3 @@ def _bars() -> "Progress":
         transient=True,
         redirect_stdout=False,
     )
-
-
-@cache
-def announce_compiling() -> None:
-    """Say why the very first run is slow, when a kernel turns out not to be in the cache."""
-    from numba.core import event
-
-    class Announcer(event.Listener):
-        said = False
-
-        def on_start(self, _: Any) -> None:
-            if not self.said:
-                self.said = True
-                note("Compiling for this processor. This happens once, and takes a few seconds.")
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    event.register("numba:compile", Announcer())

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from glyphwise.cli.data import DATA_HELP, KindOption, claim_beside_data, confusions_line, load_data
-from glyphwise.cli.terminal import UsageFault, announce_compiling, checking_options, say
+from glyphwise.cli.first_run import announce_compiling
+from glyphwise.cli.terminal import UsageFault, checking_options, say
 
 _SUSPECTS_SHOWN = 10
 _FOR_LINES: dict[str, Any] = {"rich_help_panel": "For transcribed lines"}

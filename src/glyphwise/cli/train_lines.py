@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from glyphwise.cli.data import Kind, load_data
-from glyphwise.cli.terminal import announce_compiling, note, say
+from glyphwise.cli.first_run import announce_compiling
+from glyphwise.cli.terminal import note, say
 from glyphwise.datasets import Dataset
 from glyphwise.errors import InputError
 from glyphwise.modelfile import save_part

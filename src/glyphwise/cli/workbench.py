@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from glyphwise.cli.terminal import announce_compiling, note, say
+from glyphwise.cli.first_run import announce_compiling
+from glyphwise.cli.terminal import note, say
 from glyphwise.errors import GlyphwiseError
 
 

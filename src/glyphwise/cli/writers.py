@@ -10,10 +10,10 @@ import typer
 
 from glyphwise.cli.compare import JsonOption, SeedOption, say_lines
 from glyphwise.cli.data import claim_beside_data
+from glyphwise.cli.first_run import announce_compiling
 from glyphwise.cli.outputs import Outputs
 from glyphwise.cli.terminal import (
     UsageFault,
-    announce_compiling,
     checking_options,
     complain,
     note,

@@ -160,8 +160,12 @@ def _follow_all(
             if abs(slope) > _STEEPEST or seen[row, int(place + 0.5)]:
                 continue
             path[row], sums[:] = place, 0
-            first = _follow(grey, ridges, seen, floors, row, -1, -slope, breadth, path, sums)
-            last = _follow(grey, ridges, seen, floors, row, 1, slope, breadth, path, sums)
+            first = last = row
+            for way in (-1, 1):  # Two calls with constants would be compiled twice.
+                end = _follow(
+                    grey, ridges, seen, floors, row, way, way * slope, breadth, path, sums
+                )
+                first, last = min(first, end), max(last, end)
             length = last - first + 1
             good = length >= _SHORTEST and sums[0] > 0.4 * length and used + length <= len(places)
             good = good and sums[3] < 0.15 * length
@@ -198,17 +202,16 @@ def _middle(ridge: np.ndarray, col: int) -> tuple[float, float]:
 @kernel
 def _heading(ridges: np.ndarray, row: int, place: float, level: int) -> float:
     """Give the slope of the ridge through a point, or 1 if it runs on in no straight line."""
-    centres = np.empty(2)
+    above = centre = place
     for side in range(2):
-        centre = place
+        above, centre = centre, place
         for step in range(2, 7, 2):
             line = ridges[row + step * (2 * side - 1)]
             col = _highest(line, centre)
             if line[col] < 0.5 * level:
                 return 1.0
             centre = _middle(line, col)[0]
-        centres[side] = centre
-    return (centres[1] - centres[0]) / 12 if abs(centres[0] + centres[1] - 2 * place) < 2 else 1.0
+    return (centre - above) / 12 if abs(above + centre - 2 * place) < 2 else 1.0
 
 
 @kernel
@@ -237,7 +240,7 @@ def _follow(
 
     Where other ink covers it, the line is taken to go straight on.
     """
-    place, row, last = float(path[start]), start, start
+    place, row, last = np.float64(path[start]), start, start
     col = _highest(ridges[row], place)
     level, shade = float(ridges[row, col]), float(grey[row, col])
     clear = gap = shared = run = 0

@@ -51,26 +51,48 @@ def find_cuts(
     return slices[rows, columns], crossed * cell
 
 
-@kernel
 def _slice(
     ink: np.ndarray, detour: float, dearest: float, at_end: float, between: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Take cuts from the cheapest on, each kept between those already taken on either side."""
+    """Give the slice of each cell, and the cost of each cut."""
     height, width = ink.shape
-    down, from_above = _descend(ink, detour)
-    up, from_below = _descend(ink[::-1].copy(), detour)
-    costs = down + up[::-1] - ink
+    down, up = ink.copy(), ink[::-1].copy()
+    from_above, from_below = np.empty((2, height, width), np.int64)
+    _descend(down, detour, from_above)
+    _descend(up, detour, from_below)
+    costs = (down + up[::-1] - ink).ravel()
     before = np.zeros((height, width + 1))
-    for y in range(height):
-        for x in range(width):
-            before[y, x + 1] = before[y, x] + ink[y, x]
-    necks = np.flatnonzero((ink > 0) & (costs < dearest))
-
+    np.cumsum(ink, axis=1, out=before[:, 1:])
+    necks = np.flatnonzero((ink.ravel() > 0) & (costs < dearest))
+    necks = necks[costs[necks].argsort(kind="stable")]
     # A cut is the first column on its right in each row. The piece's two ends count as cuts.
-    cuts = [np.zeros(height, np.int64), np.full(height, width, np.int64)]
-    masses, crossed = [0.0, before[:, -1].sum()], [0.0, 0.0]
-    cut = np.empty(height, np.int64)
-    for neck in necks[np.argsort(costs.ravel()[necks])]:
+    most = min(len(necks), int(before[:, -1].sum() / max(between, 1e-9))) + 3
+    cuts, masses = np.zeros((most, height), np.int64), np.zeros(most)
+    cuts[1], masses[1] = width, before[:, -1].sum()
+    through, slices = np.zeros(most, np.int64), np.empty((height, width), np.int64)
+    count = _take_cuts(
+        necks, from_above, from_below, before, at_end, between, cuts, masses, through, slices
+    )
+    return slices, costs[through[1 : count - 1]]
+
+
+@kernel
+def _take_cuts(
+    necks: np.ndarray,
+    from_above: np.ndarray,
+    from_below: np.ndarray,
+    before: np.ndarray,
+    at_end: float,
+    between: float,
+    cuts: np.ndarray,
+    masses: np.ndarray,
+    through: np.ndarray,
+    slices: np.ndarray,
+) -> int:
+    """Take cuts from the cheapest on, each kept between those already taken on either side."""
+    height, width = slices.shape
+    count, whole, cut = 2, masses[1], cuts[-1]
+    for neck in necks:
         row = neck // width
         cut[row] = neck % width
         for y in range(row, 0, -1):
@@ -81,40 +103,45 @@ def _slice(
         for y in range(height):
             mass += before[y, cut[y]]
         after = 1
-        while after < len(cuts) - 1 and masses[after] < mass:
+        while after < count - 1 and masses[after] < mass:
             after += 1
         mass, moved = 0.0, 0.0
         for y in range(height):
-            kept = min(max(cut[y], cuts[after - 1][y]), cuts[after][y])
+            kept = min(max(cut[y], cuts[after - 1, y]), cuts[after, y])
             moved += abs(before[y, kept] - before[y, cut[y]])
             mass += before[y, kept]
             cut[y] = kept
         room = min(mass - masses[after - 1], masses[after] - mass)
-        if moved < between < room and at_end < mass < masses[-1] - at_end:
-            cuts.insert(after, cut.copy())
-            masses.insert(after, mass)
-            crossed.insert(after, costs[row, neck % width])
-
-    slices = np.empty((height, width), np.int64)
-    for number in range(len(cuts) - 1):
+        if moved < between < room and at_end < mass < whole - at_end and count < len(cuts) - 1:
+            for at in range(count, after - 1, -1):
+                is_new = at == after
+                masses[at] = mass if is_new else masses[at - 1]
+                through[at] = neck if is_new else through[at - 1]
+                for y in range(height):
+                    cuts[at, y] = cut[y] if is_new else cuts[at - 1, y]
+            count += 1
+    for number in range(count - 1):
         for y in range(height):
-            slices[y, cuts[number][y] : cuts[number + 1][y]] = number
-    return slices, np.array(crossed)[1:-1]
+            for x in range(cuts[number, y], cuts[number + 1, y]):
+                slices[y, x] = number
+    return count
 
 
 @kernel
-def _descend(ink: np.ndarray, detour: float) -> tuple[np.ndarray, np.ndarray]:
-    """Give the cost of the cheapest way from the top to each cell, and where it enters that row."""
-    height, width = ink.shape
-    costs, entries = ink.copy(), np.empty((height, width), np.int64)
+def _descend(costs: np.ndarray, detour: float, entries: np.ndarray) -> None:
+    """Turn each cell's ink into the cost of the cheapest way there from the top.
+
+    `entries` gets the column at which that way enters the cell's row.
+    """
+    height, width = costs.shape
+    ink = np.empty(width)
     for y in range(height):
         for x in range(width):
-            entries[y, x] = x
+            entries[y, x], ink[x] = x, costs[y, x]
             costs[y, x] += costs[y - 1, x] if y else 0.0
         for step in (1, -1):
             for count in range(1, width):
                 x = count if step == 1 else width - 1 - count
-                cost = costs[y, x - step] + detour + ink[y, x]
+                cost = costs[y, x - step] + detour + ink[x]
                 if cost < costs[y, x]:
                     costs[y, x], entries[y, x] = cost, entries[y, x - step]
-    return costs, entries
