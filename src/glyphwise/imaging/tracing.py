@@ -240,7 +240,7 @@ def _follow(
 
     Where other ink covers it, the line is taken to go straight on.
     """
-    place, row, last = np.float64(path[start]), start, start
+    place, row, last = float(path[start]), start, start
     col = _highest(ridges[row], place)
     level, shade = float(ridges[row, col]), float(grey[row, col])
     clear = gap = shared = run = 0
