@@ -172,9 +172,13 @@ def test_tuning_is_not_fooled_by_copies_within_a_group():
     groups = np.repeat(np.arange(300), 3)
     task = {"classifier": "tree(criterion='gini')", "tune": True}
 
-    _, leaky = fit_method(points[groups], labels[groups], **task)
-    _, honest = fit_method(points[groups], labels[groups], groups=groups, **task)
+    near_copies = points[groups] + rng.normal(0, 1e-5, (900, 1))
 
+    _, leaky = fit_method(near_copies, labels[groups], **task)
+    _, honest = fit_method(near_copies, labels[groups], groups=groups, **task)
+    _, of_exact_copies = fit_method(points[groups], labels[groups], **task)
+
+    assert not of_exact_copies.endswith("min_samples_leaf=1)")
     assert leaky.endswith("min_samples_leaf=1)")
     assert honest.endswith("min_samples_leaf=10)")
 
