@@ -15,7 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from measuring import row, table, timed
+from measuring import cores, row, table, timed
 
 from glyphwise.classifiers.base import apply
 from glyphwise.classifiers.predictors.scores import is_rejection
@@ -49,6 +49,7 @@ def catalogue(data: Path) -> None:
     features = GlyphFeatures(FEATURES).fit(images[train])
     rows, families = features.transform(images), families_of(features.recipe_)
     unseen = rows[~train]
+    cores()
     table("Method", "Right", "Rejected", "Fit (s)", "Rows a second")
     for name in METHODS:
         for spec in [name, *VARIANTS.get(name, [])]:

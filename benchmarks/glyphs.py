@@ -13,7 +13,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from measuring import row, table, timed
+from measuring import cores, row, table, timed
 
 import glyphwise as gw
 from glyphwise.evaluation.scores import calibration_error
@@ -87,6 +87,7 @@ def accuracy(data):
 
 
 def few_samples(data):
+    cores()
     table("Data", "Samples a class", "Test accuracy", "ECE", "Fit")
     for name in ("MNIST", "DHCD"):
         images, labels, _, test_images, test_labels = split(data, name.lower())

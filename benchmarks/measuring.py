@@ -4,6 +4,8 @@ import time
 
 import numpy as np
 
+from glyphwise.parallel import core_count
+
 
 def timed(function, *arguments, repeats=1, clock=time.perf_counter):
     """Give the result, and the median time."""
@@ -13,6 +15,10 @@ def timed(function, *arguments, repeats=1, clock=time.perf_counter):
         result = function(*arguments)
         times.append(clock() - start)
     return result, float(np.median(times))
+
+
+def cores():
+    print(f"Cores in use: {core_count()}.")
 
 
 def table(*headings):

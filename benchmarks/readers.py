@@ -65,6 +65,9 @@ def show_readers(results: dict) -> None:
 
 
 def show_memory(results: dict, pages: int) -> None:
+    from measuring import cores
+
+    cores()
     print(f"\n| {pages:,} pages | Time | Most MB in each quarter of the run |\n|---|---|---|")
     for name, (seconds, megabytes) in results.items():
         print(f"| {name} | {seconds:.0f} s | {', '.join(map(str, megabytes))} |")

@@ -21,6 +21,7 @@ from glyphwise.evaluation.papers.ensembles import FOLDS, METHODS, SAMPLES
 from glyphwise.evaluation.reports.tables import Table
 from glyphwise.exports.feature_tables import FeatureTable, save_feature_table
 from glyphwise.features import GlyphFeatures
+from glyphwise.parallel import core_count
 
 JAR = Path("/usr/share/java/weka.jar")
 META, FUNCTIONS = "weka.classifiers.meta.", "weka.classifiers.functions."
@@ -113,7 +114,7 @@ def main() -> None:
             sum(weka(name, "-t", table, "-x", FOLDS)[1] for name in METHODS) * FOLDS / (FOLDS + 1)
         )
     rows = [["Weka", *theirs], ["glyphwise", *ours], ["Times faster", *theirs / ours]]
-    title = f"\nAll {len(METHODS)} methods in ten folds, from start-up, on {os.cpu_count()} cores:"
+    title = f"\nAll {len(METHODS)} methods in ten folds, from start-up, with cores in use: {core_count()}."
     print(Table(title, ["", "Seconds", "CPU seconds"], rows))
 
 

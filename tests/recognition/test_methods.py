@@ -167,18 +167,18 @@ def test_the_tuned_spec_repeats_the_fit_and_keeps_what_was_given(digits, spec):
 
 def test_tuning_is_not_fooled_by_copies_within_a_group():
     rng = np.random.default_rng(0)
-    points = rng.normal(size=(300, 1))
-    labels = ((points[:, 0] > 0) ^ (rng.random(300) < 0.25)).astype(int)
-    groups = np.repeat(np.arange(300), 3)
+    points = rng.normal(size=(1200, 1))
+    labels = ((points[:, 0] > 0) ^ (rng.random(1200) < 0.25)).astype(int)
+    groups = np.repeat(np.arange(1200), 3)
     task = {"classifier": "tree(criterion='gini')", "tune": True}
 
-    near_copies = points[groups] + rng.normal(0, 1e-5, (900, 1))
+    near_copies = points[groups] + rng.normal(0, 1e-5, (3600, 1))
 
     _, leaky = fit_method(near_copies, labels[groups], **task)
     _, honest = fit_method(near_copies, labels[groups], groups=groups, **task)
     _, of_exact_copies = fit_method(points[groups], labels[groups], **task)
 
-    assert not of_exact_copies.endswith("min_samples_leaf=1)")
+    assert of_exact_copies.endswith("min_samples_leaf=10)")
     assert leaky.endswith("min_samples_leaf=1)")
     assert honest.endswith("min_samples_leaf=10)")
 
