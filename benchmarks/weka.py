@@ -114,7 +114,8 @@ def main() -> None:
             sum(weka(name, "-t", table, "-x", FOLDS)[1] for name in METHODS) * FOLDS / (FOLDS + 1)
         )
     rows = [["Weka", *theirs], ["glyphwise", *ours], ["Times faster", *theirs / ours]]
-    title = f"\nAll {len(METHODS)} methods in ten folds, from start-up, with cores in use: {core_count()}."
+    title = f"\nAll {len(METHODS)} methods in ten folds, from start-up, "
+    title += f"with cores in use: {core_count()}."
     print(Table(title, ["", "Seconds", "CPU seconds"], rows))
 
 
