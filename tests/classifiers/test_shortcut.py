@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import glyphwise as gw
+from glyphwise.classifiers.predictors import Chain
 from glyphwise.classifiers.ridge import shortcut
 
 
@@ -13,14 +14,21 @@ def few_rows_suffice(monkeypatch):
     monkeypatch.setattr(shortcut, "_FEWEST_A_CLASS", 200)
 
 
-def test_it_settles_most_digits_and_changes_hardly_an_answer(digits, tmp_path):
+def test_it_settles_most_digits_and_changes_hardly_an_answer(digits, tmp_path, monkeypatch):
     gw.GlyphRecognizer().fit(digits[0][:3000], digits[1][:3000]).save(tmp_path / "m.gw")
     quick, unseen = gw.load(tmp_path / "m.gw").model_, digits[0][3000:]
     full = replace(quick, shortcut=None)
+    full_answers, full_sure = full.best(unseen)
+    score, scored = Chain.__call__, []
 
-    (answers, sure), (full_answers, full_sure) = quick.best(unseen), full.best(unseen)
+    def counting(scorer, rows):
+        scored.append(len(rows))
+        return score(scorer, rows)
 
-    assert np.mean(np.abs(sure - full_sure) > 1e-7) > 0.5
+    monkeypatch.setattr(Chain, "__call__", counting)
+    answers, sure = quick.best(unseen)
+
+    assert 0 < sum(scored) < len(unseen) / 4
     assert np.sum(answers != full_answers) <= 2
     assert sure.mean() == pytest.approx(full_sure.mean(), abs=0.005)
     np.testing.assert_array_equal(answers, quick.probabilities(unseen).argmax(axis=1))
