@@ -63,7 +63,7 @@ def bench(tmp_path):
 
 @pytest.fixture
 def visitor(bench):
-    with TestClient(create_app(bench), base_url="http://127.0.0.1:8765") as client:
+    with TestClient(create_app(bench, "token"), base_url="http://127.0.0.1:8765/token") as client:
         yield Visitor(bench, client)
 
 

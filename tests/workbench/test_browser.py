@@ -12,7 +12,7 @@ from composing import write
 
 import glyphwise as gw
 from glyphwise import progress
-from glyphwise.workbench.server import create_app
+from glyphwise.workbench.server import create_app, write_launcher
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -33,8 +33,8 @@ def browser():
 @pytest.fixture
 def server(bench):
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = uvicorn.Server(uvicorn.Config(create_app(bench), log_level="warning"))
-        server.address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        server = uvicorn.Server(uvicorn.Config(create_app(bench, "token"), log_level="warning"))
+        server.address = f"http://127.0.0.1:{listener.getsockname()[1]}/token/"
         server.thread = threading.Thread(target=server.run, args=[[listener]])
         server.thread.start()
         yield server
@@ -92,6 +92,15 @@ def enter(page, text):
 
 def line(page, number):
     return page.get_by_label(f"Line {number}", exact=True)
+
+
+def test_the_launcher_is_private_and_leads_to_the_page(browser, server, bench):
+    launcher = write_launcher(server.address, bench.scratch)
+
+    with browser.new_page() as page:
+        page.goto(launcher.as_uri())
+        expect(page.get_by_text("Drop images or PDFs here")).to_be_visible()
+    assert launcher.stat().st_mode & 0o077 == 0
 
 
 def test_empty_views_say_what_to_do(page):

@@ -161,7 +161,7 @@ def test_each_page_of_a_file_comes_once_and_leaves_nothing_behind(visitor, writt
     assert visitor.download("export", format="pdf").startswith(b"%PDF")
     visitor.post("pages/2/remove")
     files = [path.name for path in visitor.project.folder.rglob("*") if path.is_file()]
-    assert files == ["project.sqlite"]
+    assert sorted(files) == [".lock", "project.sqlite"]
 
 
 def test_a_blank_page_has_no_lines(visitor, as_file):

@@ -12,6 +12,7 @@ from glyphwise.cli import main
 from glyphwise.datasets.projects.project import Project
 from glyphwise.datasets.projects.schema import STEPS
 from glyphwise.workbench import guards
+from glyphwise.workbench.bench import Bench
 
 
 @pytest.mark.parametrize(
@@ -29,6 +30,24 @@ def test_requests_of_other_sites_are_refused(visitor, headers):
     assert visitor.client.get("/api/overview", headers=headers).status_code == 403
     assert visitor.client.post("/api/regroup", headers=headers).status_code == 403
     assert visitor.get("jobs") == []
+
+
+@pytest.mark.parametrize("start", ["", "/toke", "/tokens", "/tökén", "/other/token"])
+def test_a_request_without_the_token_is_refused(visitor, start):
+    address = f"http://127.0.0.1:8765{start}"
+
+    for answer in (
+        visitor.client.get(f"{address}/"),
+        visitor.client.get(f"{address}/api/overview"),
+        visitor.client.post(f"{address}/api/regroup"),
+    ):
+        assert answer.status_code == 403
+        assert "the whole address" in answer.json()["error"]
+    assert visitor.get("jobs") == []
+
+
+def test_the_address_works_without_its_last_slash(visitor):
+    assert visitor.client.get("http://127.0.0.1:8765/token").url.path == "/token/"
 
 
 def test_the_page_is_served_and_may_load_nothing_from_elsewhere(visitor):
@@ -73,7 +92,7 @@ def test_a_bad_file_is_named_as_its_owner_knows_it_and_is_not_kept(visitor, page
 
     assert [fault.split(":")[0] for fault in visitor.faults()] == ["empty.png", "cut.png"]
     files = [path.name for path in visitor.project.folder.rglob("*") if path.is_file()]
-    assert files == ["project.sqlite"]
+    assert sorted(files) == [".lock", "project.sqlite"]
 
 
 def test_killing_the_server_mid_edit_loses_no_saved_label(visitor, page_of):
@@ -89,14 +108,17 @@ def test_killing_the_server_mid_edit_loses_no_saved_label(visitor, page_of):
                 if len(saved) == 25:
                     under_way.set()
 
+    visitor.bench.close()
     with served(visitor.project.folder) as (process, client):
         assert client.base_url.host == "127.0.0.1"
+        assert client.get(client.base_url.join("/api/overview")).status_code == 403
         (editor := threading.Thread(target=keep_editing, args=[client])).start()
         assert under_way.wait(60)
         process.kill()
         editor.join()
 
-    with closing(Project(visitor.project.folder)) as project:
+    with closing(Bench(visitor.project.folder)) as again:
+        project = again.project
         assert project.value("PRAGMA integrity_check") == "ok"
         (label,) = {row[0] for row in project.rows("SELECT label FROM glyphs")}
         # The edit that was on its way may have landed too, but only as a whole.
@@ -136,6 +158,13 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path, capsys):
 
     assert "holds other files" in refusal(capsys, tmp_path, "--port", 0)
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+def test_a_second_server_on_a_project_is_refused_and_clears_nothing(bench, capsys):
+    (waiting := bench.scratch / "page.waiting").touch()
+
+    assert "open in another workbench" in refusal(capsys, bench.project.folder, "--port", 0)
+    assert waiting.exists()
 
 
 def test_a_port_in_use_is_named(tmp_path, capsys):

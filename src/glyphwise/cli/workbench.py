@@ -29,11 +29,11 @@ def workbench(
 
     from glyphwise.workbench.server import serve
 
-    def on_ready(address: str) -> None:
+    def on_ready(address: str, launcher: Path) -> None:
         say(address)
         note(f"Every edit is saved in {project} at once. Ctrl-C stops the workbench.")
         if browser and sys.stdout.isatty():
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[launcher.as_uri()], daemon=True).start()
 
     announce_compiling()
     serve(project, port, on_ready)

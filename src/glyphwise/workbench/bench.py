@@ -1,6 +1,7 @@
 """A project at work: its database, and the jobs that run behind the page."""
 
 import os
+import sqlite3
 from functools import partial
 from pathlib import Path
 from shutil import rmtree
@@ -15,7 +16,7 @@ from glyphwise.workbench import line_teaching, pages, teaching
 from glyphwise.workbench.jobs import Jobs
 from glyphwise.workbench.models import GLYPH_MODEL, LINE_MODEL
 
-_SCRATCH = ".incoming"
+_SCRATCH, _LOCK = ".incoming", ".lock"
 _APPLYING = "Applying the new model"
 
 
@@ -29,6 +30,11 @@ class Bench:
         if path.is_dir() and not (path / DATABASE).exists() and any(walk(path)):
             raise InputError(f"{folder}: holds other files; name a new folder for the project")
         self.project, self.jobs = Project(path, create=True), Jobs()
+        try:
+            self._lock = _take_lock(path)
+        except InputError:
+            self.project.close()
+            raise
         # Inside the project, so that an upload is moved into it and not copied.
         self.scratch = path / _SCRATCH
         rmtree(self.scratch, ignore_errors=True)  # What a killed server left.
@@ -41,6 +47,7 @@ class Bench:
         self.jobs.close()
         self.project.close()
         rmtree(self.scratch, ignore_errors=True)
+        self._lock.close()
 
     def add_file(self, upload: pages.Upload, reader: str | None, writer: str | None) -> None:
         work = partial(pages.add_file, self.project, upload, reader, writer)
@@ -78,6 +85,21 @@ class Bench:
             teaching.regroup(self.project)
 
         self.jobs.add_last("Grouping", work)
+
+
+def _take_lock(folder: Path) -> sqlite3.Connection:
+    """Keep out a second server, which would clear away the uploads that wait for this one.
+
+    SQLite's lock works on every system, and ends with its process.
+    """
+    try:
+        lock = sqlite3.connect(folder / _LOCK, timeout=0, check_same_thread=False)
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise InputError(f"{folder}: is open in another workbench; use that one") from error
+        raise InputError(f"{folder}: cannot be written: {error}") from error
+    return lock
 
 
 def _bench_of(request: Request) -> Bench:

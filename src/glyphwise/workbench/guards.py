@@ -1,6 +1,7 @@
-"""Let in only the workbench's own page, on this machine, with requests of a sane size."""
+"""Let in only the workbench's own page, for its own user, with requests of a sane size."""
 
 import re
+from secrets import compare_digest
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
@@ -22,10 +23,14 @@ _HEADERS = {
 
 
 class Guards:
-    """ASGI middleware that refuses a request by its headers, before any of its body is read."""
+    """ASGI middleware that refuses a request by its headers, before any of its body is read.
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    Every account on a machine can reach its loopback, so each path must start with `token`. It is
+    not kept in a cookie, which a browser would also send to whoever listens on another port.
+    """
+
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self._app, self._token = app, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -34,13 +39,16 @@ class Guards:
             await send(message)
 
         app = self._app
-        if scope["type"] != "lifespan" and (refusal := _refusal(scope)):
+        if scope["type"] != "lifespan" and (refusal := _refusal(scope, self._token)):
             app = JSONResponse({"error": refusal[1]}, refusal[0])
-        await app(scope, receive, send_with_headers)
+        await app({**scope, "root_path": f"/{self._token}"}, receive, send_with_headers)
 
 
-def _refusal(scope: Scope) -> tuple[int, str] | None:
-    headers, path = Headers(scope=scope), scope["path"]
+def _refusal(scope: Scope, token: str) -> tuple[int, str] | None:
+    headers, given = Headers(scope=scope), scope["path"][1:].partition("/")[0]
+    if not compare_digest(given.encode(), token.encode()):
+        return 403, "open the whole address that the workbench printed; each start gives a new one"
+    path = scope["path"].removeprefix(f"/{token}") or "/"
     host = headers.get("host", "")
     if not _OWN_HOST.fullmatch(host):
         return 403, "the workbench answers only at 127.0.0.1 and localhost"
