@@ -8,9 +8,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-import uharfbuzz as hb
+import numpy as np
 
 from glyphwise.errors import InputError
+from glyphwise.imaging.typefaces import MISSING, Contour, Typeface
 
 # matplotlib brings this font, and is slow to import.
 _MATPLOTLIB = Path(getattr(find_spec("matplotlib"), "origin", "")).parent
@@ -36,21 +37,19 @@ class Fonts:
 
     def __init__(self, preferred: str | os.PathLike[str] | None = None) -> None:
         self.preferred = None if preferred is None else Path(preferred)
-        self._open: dict[Path, hb.Font] = {}
-        if self.preferred and not self.preferred.is_file():
-            raise InputError(f"{preferred}: no such font file")
-        if self.preferred and not self._font(self.preferred).face.glyph_count:
-            raise InputError(f"{preferred}: is no TrueType or OpenType font")
+        self._open: dict[Path, Typeface | None] = {}
+        if self.preferred:
+            self._open[self.preferred] = Typeface(self.preferred)
 
     def plain(self, text: str) -> Lettering:
         """Set the sheet's own wording."""
-        return _shape(text, self._font(_OWN_FONT), _OWN_FONT) or self.set(text)
+        return _lettering(text, self._typeface(_OWN_FONT)) or self.set(text)
 
     def set(self, text: str) -> Lettering:
         # What a private-use character looks like is known to one font only.
         is_private = any(unicodedata.category(char) == "Co" for char in text)
         for path in self._candidates(only_preferred=is_private):
-            if lettering := _shape(text, self._font(path), path):
+            if lettering := _lettering(text, self._typeface(path)):
                 return lettering
         points = " ".join(f"U+{ord(char):04X}" for char in text[:8])
         raise InputError(f"no font here can print {text} ({points}); name one that can with --font")
@@ -70,66 +69,38 @@ class Fonts:
         real = [p for p in names if not names[p].startswith(_PLACEHOLDER_FONTS) and p.is_file()]
         return sorted(real, key=lambda p: (any(style in names[p] for style in _STYLES), names[p]))
 
-    def _font(self, path: Path) -> hb.Font:
+    def _typeface(self, path: Path) -> Typeface | None:
         if path not in self._open:
             try:
-                blob = hb.Blob.from_file_path(path)
-            except hb.HarfBuzzError:  # Unreadable or empty, so it has no glyphs.
-                blob = hb.Blob(b"")
-            self._open[path] = hb.Font(hb.Face(blob))
+                self._open[path] = Typeface(path)
+            except InputError:  # A system may hold broken fonts.
+                self._open[path] = None
         return self._open[path]
 
 
-def _shape(text: str, font: hb.Font, path: Path) -> Lettering | None:
+def _lettering(text: str, typeface: Typeface | None) -> Lettering | None:
     """Give None if the font lacks a glyph, or would print nothing."""
-    buffer = hb.Buffer()
-    buffer.add_str(text)
-    buffer.guess_segment_properties()
-    buffer.flags = hb.BufferFlags.BOT | hb.BufferFlags.EOT  # A lone sign gets a dotted circle.
-    hb.shape(font, buffer)
-    if any(glyph.codepoint == 0 for glyph in buffer.glyph_infos):
+    if typeface is None:
         return None
-    pen, along = _Pen(1 / font.face.upem), 0
-    for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-        pen.origin = (along + place.x_offset, place.y_offset)
-        font.draw_glyph_with_pen(glyph.codepoint, pen)
-        along += place.x_advance
-    if not pen.points:
+    glyphs = typeface.shape(text, dotted=True)
+    if any(glyph.number == MISSING for glyph in glyphs):
         return None
-    xs, ys = zip(*pen.points, strict=True)
-    return Lettering(" ".join([*pen.operators, "f"]), min(xs), min(ys), max(xs), max(ys), path)
+    contours = [
+        [piece + glyph.origin for piece in contour]
+        for glyph in glyphs
+        for contour in typeface.outline(glyph.number)
+    ]
+    if not contours:
+        return None
+    points = np.vstack([piece for contour in contours for piece in contour])
+    (left, bottom), (right, top) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    operators = " ".join([*map(_path, contours), "f"])
+    return Lettering(operators, left, bottom, right, top, typeface.path)
 
 
-class _Pen:
-    """Takes outlines under the method names that HarfBuzz calls."""
+def _path(contour: Contour) -> str:
+    def step(points: np.ndarray, operator: str) -> str:
+        return " ".join([*(f"{value:.3f}" for value in points.flat), operator])
 
-    def __init__(self, unit: float) -> None:
-        self.unit, self.origin = unit, (0, 0)
-        self.operators: list[str] = []
-        self.points: list[tuple[float, float]] = []
-        self._last = (0.0, 0.0)
-
-    def _add(self, operator: str, *points: tuple[float, float]) -> None:
-        left, base = self.origin
-        placed = [((left + x) * self.unit, (base + y) * self.unit) for x, y in points]
-        self.operators += [*(f"{x:.3f} {y:.3f}" for x, y in placed), operator]
-        self.points += placed
-        self._last = points[-1]
-
-    def moveTo(self, point: tuple[float, float]) -> None:
-        self._add("m", point)
-
-    def lineTo(self, point: tuple[float, float]) -> None:
-        self._add("l", point)
-
-    def curveTo(self, *points: tuple[float, float]) -> None:
-        self._add("c", *points)
-
-    def qCurveTo(self, control: tuple[float, float], end: tuple[float, float]) -> None:
-        handles = [
-            ((x + 2 * control[0]) / 3, (y + 2 * control[1]) / 3) for x, y in (self._last, end)
-        ]
-        self._add("c", *handles, end)
-
-    def closePath(self) -> None:
-        self.operators.append("h")
+    pieces = (step(piece[1:], "l" if len(piece) == 2 else "c") for piece in contour)
+    return " ".join([step(contour[0][0], "m"), *pieces, "h"])

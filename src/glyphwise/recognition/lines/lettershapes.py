@@ -3,21 +3,20 @@
 import os
 from collections import defaultdict
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-import uharfbuzz as hb
 
 from glyphwise.datasets import Dataset
-from glyphwise.errors import InputError
 from glyphwise.imaging.thinning import skeletons
 from glyphwise.imaging.tiles import ink_tiles
+from glyphwise.imaging.typefaces import Contour, Typeface
 
 EM = 96
 """The unit of all shapes: a font's size in pixels. Points lie a pixel apart, and y goes down."""
 _SAMPLES_A_LABEL, _SAMPLE_SIDE = 600, 64
+_SHARES = np.linspace(0, 1, 7)[1:, None, None]
 
 
 class Letter(NamedTuple):
@@ -30,41 +29,23 @@ class Letter(NamedTuple):
 
 
 class Font:
-    """Shapes words with HarfBuzz, so that conjuncts, signs and joins are right."""
+    """Lays words out as a typeface does, in centre lines."""
 
     def __init__(self, path: str | os.PathLike[str], labels: set[str]) -> None:
-        try:
-            face = hb.Face(hb.Blob(Path(path).read_bytes()))
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from error
-        if not face.glyph_count:
-            raise InputError(f"{path}: is no TrueType or OpenType font")
-        self._font, self._unit = hb.Font(face), EM / face.upem
-        self.characters = set(map(chr, face.unicodes))
+        self._typeface = Typeface(path)
+        self.characters = self._typeface.characters()
         self._points = cache(self._trace)
-        alone = {label: self._shape(label).glyph_infos for label in sorted(labels)}
-        self._labels = {found[0].codepoint: key for key, found in alone.items() if len(found) == 1}
+        alone = {label: self._typeface.shape(label) for label in sorted(labels)}
+        self._labels = {found[0].number: key for key, found in alone.items() if len(found) == 1}
 
     def letters(self, word: str) -> list[Letter]:
-        buffer, letters, along = self._shape(word), [], 0.0
-        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-            origin = along + place.x_offset * self._unit, -place.y_offset * self._unit
-            advance, glyph = place.x_advance * self._unit, info.codepoint
-            letters.append(Letter(self._points(glyph), origin, advance, self._labels.get(glyph)))
-            along += advance
-        return letters
-
-    def _shape(self, text: str) -> hb.Buffer:
-        buffer = hb.Buffer()
-        buffer.add_str(text)
-        buffer.guess_segment_properties()
-        hb.shape(self._font, buffer)
-        return buffer
+        return [
+            Letter(self._points(number), (EM * x, -EM * y), EM * advance, self._labels.get(number))
+            for number, (x, y), advance in self._typeface.shape(word)
+        ]
 
     def _trace(self, glyph: int) -> np.ndarray:
-        pen = _Pen()
-        self._font.draw_glyph_with_pen(glyph, pen)
-        contours = [np.array(each) * (self._unit, -self._unit) for each in pen.contours]
+        contours = [_flattened(each) * (EM, -EM) for each in self._typeface.outline(glyph)]
         if not contours or np.ptp(np.vstack(contours), axis=0).max() > 10 * EM:
             return np.zeros((0, 2), np.float32)
         corner = np.vstack(contours).min(axis=0) - 2
@@ -113,24 +94,12 @@ def _centre_line(ink: np.ndarray) -> np.ndarray:
     return np.argwhere(skeletons(ink[None])[0])[:, ::-1].astype(np.float32)
 
 
-class _Pen:
-    """Flattens outlines. HarfBuzz calls these names."""
-
-    _SHARES = np.linspace(0, 1, 7)[1:, None, None]
-
-    def __init__(self) -> None:
-        self.contours: list[list[tuple[float, float]]] = []
-
-    def moveTo(self, point: tuple[float, float]) -> None:
-        self.contours.append([point])
-
-    def curveTo(self, *points: tuple[float, float]) -> None:
-        handles = np.array([self.contours[-1][-1], *points])[None]
+def _flattened(contour: Contour) -> np.ndarray:
+    """Give points along each piece, by de Casteljau's steps."""
+    points = [contour[0][:1]]
+    for piece in contour:
+        handles = piece[None]
         while handles.shape[1] > 1:
-            handles = handles[:, :-1] * (1 - self._SHARES) + handles[:, 1:] * self._SHARES
-        self.contours[-1] += handles[:, 0].tolist()
-
-    lineTo = qCurveTo = curveTo
-
-    def closePath(self) -> None:
-        pass
+            handles = handles[:, :-1] * (1 - _SHARES) + handles[:, 1:] * _SHARES
+        points.append(handles[:, 0])
+    return np.vstack(points)
