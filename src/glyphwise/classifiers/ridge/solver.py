@@ -7,7 +7,6 @@ does not. The ridge's Cholesky factor is their preconditioner, which is why a fe
 
 import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
-from scipy.linalg.blas import ssyrk
 
 from glyphwise import progress
 from glyphwise.classifiers.predictors import Kernel, KernelExpansion
@@ -106,14 +105,14 @@ class Solver:
 
     def _solve_ridge(self, count: int, n_classes: int) -> None:
         size, share = len(self._centres), count / len(self._rows)
-        normal = np.zeros((size, size), np.float32, order="F")
+        normal = np.zeros((size, size), np.float32)
         sums, mean = np.zeros((n_classes, size), np.float32), np.zeros(size)
         totals = np.zeros(n_classes)
         with progress.task("Solving", count) as advance:
             for start in range(0, count, _ROWS_A_PRODUCT):
                 block = slice(start, min(start + _ROWS_A_PRODUCT, count))
                 values = self._values(block)
-                normal = ssyrk(1 / share, values.T, 1.0, normal, overwrite_c=True)
+                normal += values.T @ values  # scipy's ssyrk would hold the GIL throughout.
                 if self._prior is None:
                     weighted, total = class_sums(values, self._targets[block], n_classes)
                 else:
@@ -123,6 +122,7 @@ class Solver:
                 totals += total
                 mean += values.sum(axis=0, dtype=np.float64) / count
                 advance(len(values))
+        normal /= np.float32(share)
         self._factor = _factorise(normal, mean * np.sqrt(count / share), self._penalty)
         moments = (sums.T - np.outer(mean, totals)).astype(np.float32) / np.float32(share)
         self._weights = np.ascontiguousarray(cho_solve(self._factor, moments, check_finite=False))
@@ -164,12 +164,12 @@ def _dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def _factorise(
     normal: np.ndarray, mean: np.ndarray, penalty: np.ndarray
 ) -> tuple[np.ndarray, bool]:
-    """Factorise `normal - outer(mean, mean) + penalty`, given the upper half of `normal`."""
+    """Factorise `normal - outer(mean, mean) + penalty`, all of them symmetric."""
     # Rounding in float32 can leave the sum just short of positive definite.
     jitter = 1e-8 * np.trace(normal, dtype=np.float64) + 1e-9
     while True:
         matrix = np.outer(mean, -mean).T
-        matrix += normal
+        matrix += normal.T
         matrix += penalty.T
         matrix[np.diag_indices(len(matrix))] += jitter
         try:

@@ -21,7 +21,7 @@ _COPIES, _MOST_COPIES_EACH = 3000, 60
 class AddingLearner:
     """Keeps the earlier model's projection and weights, so old classes are hardly disturbed."""
 
-    describer = DefaultLearner.describer
+    describer, quick_up_to = DefaultLearner.describer, np.inf
 
     def __init__(
         self, recipe: Recipe, projection: Linear, expansion: KernelExpansion, samples: Samples

@@ -27,7 +27,7 @@ _GAMMAS, _RIDGES, _TUNING_ROWS = (GAMMA, 0.3, 1.0), (RIDGE, 0.01, 0.3), 6000
 class DefaultLearner:
     """Direction planes, a learnt projection, distorted copies and the kernel classifier."""
 
-    describer = DirectionDescriber()
+    describer, quick_up_to = DirectionDescriber(), 6000
 
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe

@@ -65,6 +65,10 @@ class Learner(Protocol):
     @property
     def describer(self) -> Describer: ...
 
+    @property
+    def quick_up_to(self) -> float:
+        """So many samples fit in a moment and in little memory, so fits may run side by side."""
+
     def fit(
         self,
         samples: Samples,

@@ -14,6 +14,8 @@ from glyphwise.recognition.methods import build_pipeline, families_of, fit_metho
 class MethodLearner:
     """Fits on the samples as they are, with no distorted copies, as the papers do."""
 
+    quick_up_to = 0
+
     def __init__(self, recipe: Recipe) -> None:
         side = SIDE if recipe.side is None else recipe.side
         self.describer = FamilyDescriber(recipe.features, recipe.cleanup, side)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from glyphwise import progress
 from glyphwise.classifiers.calibration import Calibration
 from glyphwise.classifiers.options import check_count
 from glyphwise.errors import InputError
@@ -15,9 +14,9 @@ from glyphwise.recognition.card import Card, Estimate, Recipe
 from glyphwise.recognition.exemplars import Exemplars, fingerprints
 from glyphwise.recognition.glyphs.adding_learner import AddingLearner
 from glyphwise.recognition.glyphs.default_learner import DefaultLearner
-from glyphwise.recognition.glyphs.learning import Learner, Learnt, Samples, gather_rows
+from glyphwise.recognition.glyphs.learning import Learner, Samples
 from glyphwise.recognition.glyphs.model import GlyphModel
-from glyphwise.recognition.holdout import plan_trials
+from glyphwise.recognition.glyphs.trials import scores_of, try_then_fit
 from glyphwise.recognition.labels import Confusion, count_confusions, encode_labels
 
 # A held-out sample is suspect when the log-probability of its label is this far below zero.
@@ -89,14 +88,14 @@ def train_glyph_model(
     seen = base.exemplars.seen if base else np.zeros(0, np.int64)
     testable = ~samples.inherited & (samples.targets >= 0) & ~np.isin(samples.marks, seen)
 
-    tested, scores, learnt = _try_then_fit(learner, samples, testable, tune, random)
+    tested, scores, learnt = try_then_fit(learner, samples, testable, tune, random)
     truths, answers = samples.targets[tested], scores.argmax(axis=1)
     if base and len(tested) < _ENOUGH_TO_RECALIBRATE:
         calibration = base.calibration
     elif len(tested):
         calibration = Calibration.fit(scores, truths, len(learnt.contradicted) / len(images))
     else:
-        calibration = Calibration.guess(_scores(learner, learnt, samples, learnt.used[:1000]))
+        calibration = Calibration.guess(scores_of(learner, learnt, samples, learnt.used[:1000]))
     estimate = None
     if len(tested):
         untested = len(np.setdiff1d(targets, truths))
@@ -190,37 +189,3 @@ def _gather(
         # One writer cannot be held out.
         groups = np.append(groups, np.full(len(tiles) - count, -1)) if groups.any() else None
     return Samples(tiles, targets, marks, groups, np.arange(len(tiles)) >= len(images))
-
-
-def _try_then_fit(
-    learner: Learner,
-    samples: Samples,
-    testable: np.ndarray,
-    tune: bool,
-    random: np.random.Generator,
-) -> tuple[np.ndarray, np.ndarray, Learnt]:
-    """Give the held-out samples, their scores, and what is learnt from all samples."""
-    targets, everything = samples.targets, np.arange(len(samples.targets))
-    trials = list(plan_trials(targets, samples.marks, samples.groups, testable, random))
-    tested, scores = [np.zeros(0, int)], [np.zeros((0, targets.max() + 1), np.float32)]
-    with progress.task("Training", len(trials) + 1) as advance:
-        for training, testing in trials:
-            learnt = learner.fit(samples, training, tune, random, rough=len(trials) > 1)
-            tested.append(testing)
-            scores.append(_scores(learner, learnt, samples, testing))
-            advance(1)
-            if len(trials) == 1 and learnt.include and len(training) > 0.85 * len(everything):
-                learnt = learnt.include(np.setdiff1d(everything, training))
-                break
-            del learnt  # It holds the solver's kernel values.
-        else:
-            learnt = learner.fit(samples, everything, tune, random)
-        advance(1)
-    return np.concatenate(tested), np.concatenate(scores), learnt
-
-
-def _scores(learner: Learner, learnt: Learnt, samples: Samples, chosen: np.ndarray) -> np.ndarray:
-    def score(block: slice) -> np.ndarray:
-        return learnt.scorer(learner.describer(samples.tiles[chosen[block]]))
-
-    return gather_rows(score, len(chosen), learnt.scorer.n_outputs)
