@@ -1,4 +1,4 @@
-"""The very first run compiles its kernels: say so, and share the work with a second core."""
+"""The very first run compiles its kernels: say so, and share the work with other cores."""
 
 import atexit
 import sys
@@ -7,7 +7,12 @@ from typing import Any
 
 from glyphwise.cli.terminal import note
 
-# Every glyph model needs these kernels, but only after those that find and cut the ink.
+# Every glyph model needs these kernels, but only after those that find the ink.
+_DRAW_A_TILE = """
+import numpy
+from glyphwise.imaging.tiles import ink_tiles
+ink_tiles(numpy.zeros((1, 8, 8), "uint8"))
+"""
 _DESCRIBE_A_TILE = """
 import numpy
 from glyphwise.features.describer import DirectionDescriber as Describer
@@ -36,14 +41,16 @@ def announce_compiling() -> None:
 
 
 def _compile_ahead() -> None:
-    """numba compiles one kernel at a time in a process, so another one fills the cache."""
+    """numba compiles one kernel at a time in a process, so others fill the cache."""
     from subprocess import DEVNULL, Popen
 
     from glyphwise.parallel import core_count
 
-    if core_count() > 1:
+    if core_count() < 2:
+        return
+    for program in (_DRAW_A_TILE, _DESCRIBE_A_TILE):
         # -P keeps modules in the working folder from being imported.
-        command = [sys.executable, "-P", "-c", _DESCRIBE_A_TILE]
+        command = [sys.executable, "-P", "-c", program]
         helper = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
         atexit.register(helper.wait)
         atexit.register(helper.kill)
