@@ -173,3 +173,12 @@ def test_a_coordinate_is_no_label_and_a_spreadsheets_artefacts_are_no_classes(tm
 
     assert labels_of("7.0", "1.0") == ["7", "1"]
     assert labels_of("7.0", "#NAME?", "#") == ["7.0", "#"]
+
+
+@pytest.mark.parametrize("name", ["labels.csv", "labels.xlsx"])
+def test_an_apostrophe_that_only_keeps_a_cell_as_text_is_taken_off(tmp_path, name):
+    rows = [["0.png", "'007"], ["1.png", "'"], ["2.png", "'a"], ["3.png", "'=A1"]]
+
+    dataset = load_dataset(write(tmp_path / name, [HEADER[:2], *rows]))
+
+    assert dataset.labels.tolist() == ["007", "'", "'a", "=A1"]

@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+from glyphwise.datasets.feature_tables import load_feature_table
 from glyphwise.errors import InputError
 from glyphwise.exports.feature_tables import FeatureTable, save_feature_table
-from glyphwise.exports.spreadsheet_text import as_text_cell
+from glyphwise.inputs.spreadsheet_text import as_text_cell, bare_cells
 
 WEKA = Path("/usr/share/java/weka.jar")
 LABELS = ["007", "7", "NA", ",", "क्ष", "=1+1", "?", "it's", 'a "b"', "\\", "50%", "{", "a\nb", "-6"]
@@ -44,9 +45,21 @@ def test_what_a_spreadsheet_would_change_is_guarded(text):
     assert as_text_cell(text) == f"'{text}"
 
 
-@given(st.lists(st.text("'=-01a", max_size=3), unique=True, min_size=20))
-def test_distinct_labels_stay_distinct(labels):
-    assert len(set(map(as_text_cell, labels))) == len(labels)
+@given(st.lists(st.text("'=-01a\"", max_size=5)))
+def test_guarded_text_is_read_back_as_it_was(labels):
+    assert bare_cells(list(map(as_text_cell, labels))) == labels
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".arff", ".npz"])
+def test_a_saved_table_loads_with_the_same_labels_and_writers(tmp_path, suffix):
+    labels, writers = ["007", "7", "=1+1", "'007", "'tis", "50%"] * 2, ["01", "1"] * 6
+    rows = np.random.default_rng(0).random((12, 2), np.float32)
+    table = FeatureTable(rows, ["a", "b"], np.array(labels), np.array(writers))
+    save_feature_table(table, path := tmp_path / f"t{suffix}")
+
+    loaded = load_feature_table(path)
+
+    assert (loaded.labels.tolist(), loaded.writers.tolist()) == (labels, writers)
 
 
 def test_npz_is_exact_and_needs_no_pickle(table, tmp_path):

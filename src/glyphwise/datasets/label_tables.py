@@ -1,6 +1,5 @@
 """A table that lists image files with their label or text, writer and split."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,8 +20,6 @@ from glyphwise.datasets.tables import (
 from glyphwise.errors import InputError
 from glyphwise.inputs.finding import is_image_name
 
-# The way to make Excel keep the zeros of a cell in a CSV file.
-_TEXT_FORMULA = re.compile(r'="([^"]*)"')
 # A table that is wider than this holds pixels.
 _MAX_COLUMNS = 25
 
@@ -116,8 +113,7 @@ def _cell(cells: list[str], column: int) -> str:
     cell = cells[column] if column < len(cells) else ""
     if isinstance(cell, Converted):
         raise InputError(f"Excel made {cell} of a cell; format it as text and type it again")
-    formula = _TEXT_FORMULA.fullmatch(cell := cell.strip())
-    return formula[1] if formula else cell
+    return cell.strip()
 
 
 def _split_by_folder(entries: list[Entry], folder: Path) -> list[Entry]:

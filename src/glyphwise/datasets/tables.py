@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from glyphwise.errors import InputError
+from glyphwise.inputs.spreadsheet_text import bare_cells
 
 Row = tuple[int, list[str]]  # Its number, as an editor shows it, and its cells.
 Rows = Generator[Row, None, None]
@@ -99,7 +100,7 @@ def _text_rows(path: Path, delimiter: str) -> Rows:
             reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
             for cells in reader:
                 if any(map(str.strip, cells)):
-                    yield number, cells
+                    yield number, bare_cells(cells)
                 number = reader.line_num + 1
     except UnicodeError as error:
         raise InputError(f'{path}: is not UTF-8 text; save it as "CSV UTF-8" or .xlsx') from error

@@ -18,6 +18,7 @@ from glyphwise.datasets.assembly import as_text
 from glyphwise.datasets.memory import check_fits
 from glyphwise.datasets.tables import Converted, Rows
 from glyphwise.errors import InputError
+from glyphwise.inputs.spreadsheet_text import bare_cells
 
 _FIXED_POINT = re.compile(r"(0+)(?:\.(0+))?")
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([\w:]+)""")
@@ -42,7 +43,7 @@ def _rows(path: Path, title: str) -> Rows:
             if any(map(str.strip, cells)):
                 for at, (last, text) in above.items():
                     cells[at] = text if number <= last else cells[at]
-                yield number, cells
+                yield number, bare_cells(cells)
 
 
 def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from glyphwise.exports.formats import Reading
 from glyphwise.exports.sheet_rows import Row, is_number, sheet_rows
-from glyphwise.exports.spreadsheet_text import as_text_cell
+from glyphwise.inputs.spreadsheet_text import as_text_cell
 
 
 def write(readings: Iterable[Reading], stream: BinaryIO) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from glyphwise import progress
 from glyphwise.errors import InputError
-from glyphwise.exports.spreadsheet_text import as_text_cell
+from glyphwise.inputs.spreadsheet_text import as_text_cell
 from glyphwise.saving import replacing
 
 if TYPE_CHECKING:
