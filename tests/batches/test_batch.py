@@ -305,3 +305,30 @@ def test_a_journal_that_is_cut_anywhere_keeps_its_whole_pages(tmp_path_factory, 
 
     assert [Journal(path, "key")[number] for number in (1, 2)] == pages
     assert 1 not in Journal(path, "other key")
+
+
+def test_crops_and_previews_among_the_scans_are_read_only_if_named(scans):
+    expected = text_of(scans)[0]
+    for name in ("a.png.crops/lines/p001-l001.png", "work/previews/1.png"):
+        save(scans / name, "22")
+    (scans / "a.png.crops" / "layout.json").touch()
+    (scans / "work" / "project.sqlite").touch()
+
+    assert text_of(scans)[0] == expected
+    assert text_of(scans / "a.png.crops")[0] == text_of(scans / "work" / "previews" / "1.png")[0]
+
+
+def test_a_locked_subfolder_and_a_strange_picture_are_named_and_the_rest_read(scans, monkeypatch):
+    def scandir(folder, real=os.scandir):
+        if os.fspath(folder).endswith("box"):
+            raise PermissionError(13, "Permission denied", folder)
+        return real(folder)
+
+    (scans / "c.jxl").write_bytes(b"\xff\x0a" + bytes(30))
+    monkeypatch.setattr(os, "scandir", scandir)  # No mode keeps root out.
+
+    summary = Batch(scans, io.BytesIO()).run()
+
+    assert summary.pages == 1
+    named = [str(fault).partition(": ")[0] for fault in summary.faults]
+    assert named == [str(scans / "box"), str(scans / "c.jxl")]

@@ -94,3 +94,14 @@ def test_an_output_that_is_a_file_is_refused(run, tmp_path):
 
     assert code == 2 and "name a folder" in " ".join(err.split())
     assert path.read_bytes() == before
+
+
+def test_a_rerun_does_not_cut_up_its_own_crops(run, tmp_path):
+    rings("oo").save(tmp_path / "a.png")
+    run(tmp_path, "-o", tmp_path / "crops")
+    before = sorted(tmp_path.rglob("*"))
+
+    code, out, err = run(tmp_path, "-o", tmp_path / "crops", "--json")
+
+    assert (code, len(out.splitlines()), sorted(tmp_path.rglob("*"))) == (0, 1, before)
+    assert "passed over" in err

@@ -13,7 +13,7 @@ from typing import BinaryIO, TypeVar
 from glyphwise import progress
 from glyphwise.batches.folder import OutputFolder, make_folder
 from glyphwise.batches.jobs import Outcome, Reader, as_fault
-from glyphwise.batches.sources import Source, find_sources
+from glyphwise.batches.sources import Source, find_sources, passed_over
 from glyphwise.batches.streaming import Plan, journal_path, plan_files, stream_outcomes
 from glyphwise.document import Page
 from glyphwise.errors import InputError
@@ -106,8 +106,7 @@ class Batch:
         self._summary, self._is_broken = Summary(), False
         self._claim_outputs()
         if self._passed:
-            more = f" and {len(self._passed) - 1} more" if len(self._passed) > 1 else ""
-            self._on_note(f"passed over {self._passed[0]}{more}: written by an earlier reading")
+            self._on_note(passed_over(self._passed))
         if not isinstance(self._output, Path):
             self._to_stream(self._output)
         elif self._to_folder:

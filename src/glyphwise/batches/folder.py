@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from hashlib import file_digest
@@ -84,7 +85,7 @@ class OutputFolder:
         make_folder(path.parent)
         self._targets.claim(path)
         if reason_to_keep and path.exists():
-            draft = self._records / "draft"
+            draft = self._records / f"draft-{uuid.uuid4().hex}"
             with replacing(draft) as stream:
                 self._form.write([reading], stream)
             if _digest(draft) != _digest(path):

@@ -19,7 +19,7 @@ class Source(NamedTuple):
 def find_sources(
     given: Iterable[str | os.PathLike[str]], output_folder: Path | None
 ) -> tuple[list[Source], list[Path]]:
-    """Give the files to read, and the searchable PDFs and overlays that are passed over.
+    """Give the files to read, and those that glyphwise made, which are passed over.
 
     Those are read only if they are named, or are all that a folder other than the output holds.
     """
@@ -37,6 +37,11 @@ def find_sources(
     root = os.path.commonpath(roots) if roots else ""
     sources = [Source(path, os.path.relpath(path, root)) for path in paths if path not in passed]
     return sources, sorted(passed)
+
+
+def passed_over(passed: list[Path]) -> str:
+    more = f" and {len(passed) - 1:,} more" if len(passed) > 1 else ""
+    return f"passed over {passed[0]}{more}: written by glyphwise"
 
 
 def _inside(paths: Iterable[Path], folder: Path | None) -> set[Path]:

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ import typer
 
 from glyphwise import progress
 from glyphwise.cli.outputs import Outputs
-from glyphwise.cli.terminal import UsageFault, clear_of_bars, complain, say
+from glyphwise.cli.terminal import UsageFault, clear_of_bars, complain, note, say
 from glyphwise.errors import InputError
 from glyphwise.saving import replacing
 
@@ -39,18 +38,20 @@ def segment(
     ] = False,
 ) -> None:
     """Find lines, words and glyphs in any script, with no model."""
-    from glyphwise.inputs import find_images
+    from glyphwise.batches.sources import find_sources, passed_over
 
-    paths = list({path.resolve(): path for path in find_images(sources)}.values())
     if output and output.exists() and not output.is_dir():
         raise UsageFault(f"{output}: is a file; name a folder")
-    root = os.path.commonpath([Path(os.path.abspath(path)).parent for path in paths])  # noqa: PTH100
-    outputs, failed = Outputs(paths), False
-    with progress.task("Segmenting", len(paths)) as advance:
-        for path in paths:
+    found, passed = find_sources(sources, output)
+    if passed:
+        note(passed_over(passed))
+    files = {source.path.resolve(): source for source in found}
+    outputs, failed = Outputs(files), False
+    with progress.task("Segmenting", len(files)) as advance:
+        for path, name in files.values():
             try:
                 # The input's own folders and suffix are kept, so that no two results collide.
-                folder = output and output / f"{os.path.relpath(path, root)}.crops"
+                folder = output and output / f"{name}.crops"
                 _show(path, _segment_file(path, folder, outputs), as_json)
             except InputError as error:
                 complain(error)

@@ -31,7 +31,12 @@ class Targets:
 
 
 def is_own_output(path: Path) -> bool:
-    """Tell a searchable PDF or an overlay from a page that somebody wrote."""
+    """Tell a searchable PDF, an overlay, a crop or a project's preview from somebody's page."""
+    above = Path(os.path.abspath(path)).parent  # noqa: PTH100
+    if above.parent.suffix == ".crops":
+        return (above.parent / "layout.json").is_file()
+    if above.name == "previews" and (above.parent / "project.sqlite").is_file():
+        return True
     return path.suffix.lower() in (".pdf", ".png") and _bears(MARK, path)
 
 

@@ -10,24 +10,29 @@ from glyphwise.errors import InputError
 IMAGE_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".bmp", ".tif", ".tiff", ".webp"),
     *(".heic", ".heif", ".gif", ".pbm", ".pgm", ".ppm", ".pnm", ".jp2", ".pdf"),
+    *(".avif", ".jxl", ".djvu"),  # These cannot be read, but must not go missing without a word.
 )
 
-_LITTER = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "@eadir", "icon\r"}
+_LITTER = {
+    *("__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "@eadir", "icon\r"),
+    *("$recycle.bin", "#recycle", "system volume information", "lost+found"),
+}
 _NUMBER = re.compile(r"(\d+)")
 
 
 def find_images(paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> list[Path]:
     """Replace each folder by the images and PDFs at any depth in it, "2" before "10".
 
-    Any other path stays in its place, and so does a folder that cannot be listed or holds no
-    image: `read_pages` names the fault when its turn comes, and a batch can go on.
+    Any other path stays in its place, and so does a folder that holds no image, or one at any depth
+    that cannot be listed: `read_pages` names the fault when its turn comes, and a batch can go on.
     """
     found: list[Path] = []
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
-        try:
-            inside = [Path(file) for file in walk(path) if is_image_name(file)]
-        except InputError:
-            inside = []
+        inside = [
+            Path(each.filename if isinstance(each, OSError) else each)
+            for each in _walk(path)
+            if isinstance(each, OSError) or is_image_name(each)
+        ]
         found += inside or [path]
     return found
 
@@ -36,19 +41,27 @@ def is_image_name(name: str) -> bool:
     return name.lower().endswith(IMAGE_SUFFIXES)
 
 
-def walk(folder: str | os.PathLike[str], _above: tuple[str, ...] = ()) -> Iterator[str]:
+def walk(folder: str | os.PathLike[str]) -> Iterator[str]:
     """Give every file below `folder` in natural order, without what operating systems leave."""
+    for each in _walk(folder):
+        if isinstance(each, OSError):
+            raise InputError(f"{each.filename}: {each.strerror}") from each
+        yield each
+
+
+def _walk(folder: str | os.PathLike[str], above: tuple[str, ...] = ()) -> Iterator[str | OSError]:
     real = os.path.realpath(folder)
-    if real in _above:  # A link back to a parent.
+    if real in above:  # A link back to a parent.
         return
     try:
         with os.scandir(folder) as listing:
             entries = [entry for entry in listing if not is_litter(entry.name)]
     except OSError as error:
-        raise InputError(f"{error.filename}: {error.strerror}") from error
+        yield error
+        return
     for entry in sorted(entries, key=lambda entry: _natural_key(entry.name)):
         if entry.is_dir():
-            yield from walk(entry.path, (*_above, real))
+            yield from _walk(entry.path, (*above, real))
         else:
             yield entry.path
 
