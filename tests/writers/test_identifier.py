@@ -107,6 +107,13 @@ def test_more_glyphs_make_it_surer(shapes, split):
     assert np.mean([answer[0].probability for answer in together]) > np.mean(alone) + 0.1
 
 
+def test_copies_of_a_glyph_make_it_no_surer(shapes, split):
+    glyph, others = split[2][0], split[2][1:30]
+
+    assert shapes.identify([glyph] * 10).to_dict(6) == shapes.identify(glyph).to_dict(6)
+    assert shapes.verify([glyph] * 30, others) == shapes.verify(glyph, others)
+
+
 def test_a_finer_scan_of_a_glyph_is_still_one_glyph(shapes, split):
     images, names = split[2][::6], split[3][::6]
     large = [255 - cv2.resize(image, None, fx=6, fy=6) for image in images]

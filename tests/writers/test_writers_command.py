@@ -9,7 +9,7 @@ from lxml import html
 from PIL import Image
 
 from glyphwise.cli import main
-from glyphwise.evaluation.writers.corpus import Corpus, Item
+from glyphwise.evaluation.writers.corpus import Corpus, Item, load_corpus
 from glyphwise.evaluation.writers.evaluating import equal_error_rate
 from glyphwise.evaluation.writers.protocol import plan_trial
 from glyphwise.writers.model import load_writers
@@ -138,6 +138,29 @@ def test_a_folder_of_glyphs_stays_on_one_side():
 
     assert (plan.apart, len(plan.enrolled), len(plan.queries)) == (True, 12, 8)
     assert not {item.folder for item in plan.enrolled} & {item.folder for item in plan.queries}
+
+
+def test_class_folders_are_not_taken_for_documents(tmp_path):
+    rows = [(f"{c}/{w}{n}.png", c, w) for w in "ab" for c in "xyz" for n in range(4)]
+    for file, _, _ in rows:
+        save(np.eye(28, dtype=np.uint8), tmp_path / file)
+    (tmp_path / "labels.csv").write_text("\n".join(["file,label,writer", *map(",".join, rows)]))
+
+    plan = plan_trial(load_corpus(tmp_path), enrolled=6)
+
+    assert not plan.apart
+    assert "could not be kept apart" in plan.account
+
+
+def test_copies_of_a_file_are_no_further_evidence(run):
+    save(page("anna", 30, 1)[:, :330], "words.png")
+
+    once, thrice = (
+        json.loads(run(f"identify m.gw {'words.png ' * times} --together --json")[1])
+        for times in (1, 3)
+    )
+
+    assert (once["unknown"], once["candidates"]) == (thrice["unknown"], thrice["candidates"])
 
 
 @pytest.mark.parametrize(("same", "rate"), [("00001111", 0), ("00010111", 0.25), ("11110000", 1)])

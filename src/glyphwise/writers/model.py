@@ -14,7 +14,7 @@ from glyphwise.writers.answers import Evidence, Identification
 from glyphwise.writers.background import Background, bundled_background
 from glyphwise.writers.glyphs import Glyphs
 from glyphwise.writers.pca import Eigenglyphs
-from glyphwise.writers.samples import Sample, take_samples
+from glyphwise.writers.samples import Sample, take_samples, without_copies
 from glyphwise.writers.shape_matcher import ShapeMatcher
 from glyphwise.writers.stroke_matcher import StrokeMatcher
 
@@ -70,6 +70,7 @@ class WriterModel(Part, kind="writer-model"):
 
     def identify(self, samples: Sequence[Sample]) -> Identification:
         """Rank the writers for samples that are all by one hand."""
+        samples = without_copies(samples)
         return self.identify_groups(samples, [range(len(samples))])[0]
 
     def identify_groups(

@@ -41,7 +41,7 @@ def question(
     model: WriterModel, files: Sequence[Path], *, together: bool
 ) -> Iterator[Query | InputError]:
     """Answer for each file, or once for all of them."""
-    pooled, used = Sample.join([]), []
+    pooled, used, seen = Sample.join([]), [], set()
     for start in range(0, len(files), _BLOCK):
         block, samples = files[start : start + _BLOCK], []
         opened = open_samples(block, model.method, background_of(model))
@@ -49,7 +49,8 @@ def question(
             if isinstance(found, InputError):
                 yield found
             elif together:
-                samples.append(found)
+                samples += [found] * (found.fingerprint not in seen)
+                seen.add(found.fingerprint)
                 used.append(file)
             else:
                 yield Query([file], found.glyphs, model.identify([found]))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 import cv2
@@ -45,6 +46,11 @@ class Sample(NamedTuple):
         return cls(glyphs, reduce(Tally.plus, tallies) if tallies else None)
 
     @property
+    def fingerprint(self) -> bytes:
+        """What copies of an image have in common."""
+        return sha256(self.glyphs.frames.tobytes()).digest()
+
+    @property
     def is_running(self) -> bool:
         """Whether it has enough words, and they are not a few wide glyphs among many others."""
         is_long = self.tally is not None and self.tally.length >= LEAST_LENGTH
@@ -57,6 +63,11 @@ class Sample(NamedTuple):
             return self.tally
         patches = glyph_patches(self.glyphs)
         return codebook.tally(patches) if patches else codebook.blank()
+
+
+def without_copies(samples: Sequence[Sample]) -> list[Sample]:
+    """A copy is no further evidence, and must not make an answer surer."""
+    return list({each.fingerprint: each for each in samples}.values())
 
 
 def one_hand(images: Any) -> Any:

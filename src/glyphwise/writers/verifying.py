@@ -7,7 +7,7 @@ import numpy as np
 from glyphwise.writers.answers import Verification
 from glyphwise.writers.background import LEAST_LENGTH, MOST_RATIO, Background, bundled_background
 from glyphwise.writers.codebook import Tally
-from glyphwise.writers.samples import Sample, one_hand, take_samples
+from glyphwise.writers.samples import Sample, one_hand, take_samples, without_copies
 
 
 def verify(first: Any, second: Any) -> Verification:
@@ -19,8 +19,9 @@ def verify(first: Any, second: Any) -> Verification:
         Paths, PIL images or arrays of glyphs, lines or pages, in one script.
     """
     background = bundled_background()
-    hands = [take_samples(one_hand(each), background.codebook) for each in (first, second)]
-    return compare(background, *(Sample.join(hand).tallied(background.codebook) for hand in hands))
+    taken = (take_samples(one_hand(each), background.codebook) for each in (first, second))
+    hands = [Sample.join(without_copies(samples)) for samples in taken]
+    return compare(background, *(hand.tallied(background.codebook) for hand in hands))
 
 
 def compare(background: Background, first: Tally, second: Tally) -> Verification:

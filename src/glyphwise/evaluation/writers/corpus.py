@@ -29,6 +29,7 @@ class Item(NamedTuple):
     source: str
     writer: str
     split: str | None = None
+    label: str = ""
 
     @property
     def folder(self) -> str:
@@ -51,7 +52,8 @@ class Corpus:
                 "or put each writer's images in a folder"
             )
         splits = [None] * len(dataset) if dataset.splits is None else dataset.splits.tolist()
-        columns = dataset.images, dataset.sources, dataset.writers.tolist(), splits
+        writers, labels = dataset.writers.tolist(), dataset.labels.tolist()
+        columns = dataset.images, dataset.sources, writers, splits, labels
         items = [Item(*row) for row in zip(*columns, strict=True)]
         nameless = [f"{item.source}: has no writer" for item in items if not item.writer]
         named = [item for item in items if item.writer]

@@ -121,10 +121,10 @@ def take_hands(plan: Plan, method: str, background: Background) -> tuple[Hands, 
     """Give both sides, and why any image was left out. A copy of what is enrolled is no query."""
     enrolled, known, skipped = examine(plan.enrolled, method, background)
     queries, asked, faults = examine(plan.queries, method, background)
-    names, copies = {item.writer for item in enrolled}, {s.glyphs.frames.tobytes() for s in known}
+    names, copies = {item.writer for item in enrolled}, {each.fingerprint for each in known}
     kept = Hands([], [])
     for item, sample in zip(queries, asked, strict=True):
-        if sample.glyphs.frames.tobytes() in copies:
+        if sample.fingerprint in copies:
             faults.append(f"{item.source}: is a copy of an enrolled image")
         elif item.writer in names:
             kept.samples.append(sample)

@@ -76,12 +76,19 @@ def _choose_division(hands: Sequence[list[Item]]) -> tuple[Division, bool, str]:
         if not are_pages:
             account += f"; it does not say which document each image is from, {_SHARED}"
         return _by_split, are_pages, account
-    if most_have(lambda own: 1 < len({item.folder for item in own}) < len(own)):
+    if most_have(_has_documents_in_folders):
         return _by(lambda item: item.folder), True, "Each folder was kept whole, as one document"
     account = "Each file was kept whole, as one document"
     if not are_pages:
         account = f"Documents could not be kept apart, since the data names none, {_SHARED}"
     return _by(lambda item: item.source), are_pages, account
+
+
+def _has_documents_in_folders(own: list[Item]) -> bool:
+    """Folders that each hold one class say nothing about where a glyph was written."""
+    folders, classes = {item.folder for item in own}, {(item.folder, item.label) for item in own}
+    are_classes = len(classes) == len(folders) and any(item.label for item in own)
+    return 1 < len(folders) < len(own) and not are_classes
 
 
 def _by_split(own: list[Item], enrolled: int) -> tuple[list[Item], list[Item]]:
