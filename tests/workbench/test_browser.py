@@ -164,6 +164,13 @@ def test_a_table_is_corrected_as_a_grid(page, table, as_file):
     assert "95,78,42" in download(page, "Download").path().read_text("utf-8-sig")
     snap(page, "read-table")
 
+    cell.fill("")
+    cell.press("Enter")
+    assert "95,,42" in download(page, "Download").path().read_text("utf-8-sig")
+    page.get_by_role("button", name="Undo").click()
+    expect(cell).to_have_value("78")
+    assert "95,78,42" in download(page, "Download").path().read_text("utf-8-sig")
+
 
 def test_teach_an_unknown_script_by_its_groups(page, visitor, page_of, written):
     text, names = "0347 7430 0347\n3074 4703 7403", {"0": "क", "3": "<b>", "4": "ग", "7": "ख"}

@@ -169,3 +169,23 @@ def test_a_blank_page_has_no_lines(visitor, as_file):
 
     assert (visitor.lines(), visitor.faults()) == ([], [])
     assert Image.open(io.BytesIO(visitor.download("pages/1/image"))).size == (400, 300)
+
+
+def test_emptying_takes_off_a_transcript_first_and_then_the_line(read):
+    line = f"lines/{read.lines()[1]['id']}"
+    read.post(line, text="नमस्ते दुनिया, again")
+
+    read.post(f"{line}/empty")
+    assert read.texts() == TEXT.splitlines()
+    read.post(f"{line}/empty")
+    read.post("read", pages=[1], model="digits")
+    assert read.texts() == ["2047 36", "4263 50"]
+
+
+def test_labels_that_a_new_transcript_takes_back_are_not_learnt(read):
+    line = f"lines/{read.lines()[1]['id']}"
+    read.post(line, text="कखग घङ")
+
+    read.post(line, text="another line than that, with ग")
+
+    assert [each["label"] for each in read.get("overview")["classes"]] == ["ग"]

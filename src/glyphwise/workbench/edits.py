@@ -85,11 +85,26 @@ def transcribe(project: Project, line_id: int, text: str) -> tuple[int, int]:
             changes: dict[str, Any] = {"spaced": spaces[place]} if spaces else {}
             if place in labels:
                 changes["label"] = labels[place]
+            elif glyph["label"] and glyph["label"] not in text:
+                # The person has taken it back, and it must not be learnt.
+                changes |= {"label": None, "shape": STRAYS + glyph["id"]}
             if changes:
                 edit.change("glyphs", glyph, **changes)
         edit.change("lines", line.row, transcript=None if spaces else text, unread="[]")
         edit.description = "typing a line"
     return len(labels), len(line.glyphs)
+
+
+def empty_line(project: Project, line_id: int) -> None:
+    """Take a line's transcript off, or if it has none, mark its ink as no writing."""
+    with editing(project) as edit:
+        line = find_line(project, line_id)[1]
+        if line.row["transcript"]:
+            edit.change("lines", line.row, transcript=None)
+        else:
+            for glyph in line.glyphs:
+                edit.change("glyphs", glyph, state="junk")
+        edit.description = "emptying a line"
 
 
 def clean_text(text: str, what: str, longest: int, *, holes: bool = False) -> str:

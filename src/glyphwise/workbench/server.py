@@ -1,5 +1,6 @@
 """The web app, and the server that runs it on this machine alone."""
 
+import gc
 import mimetypes
 import os
 import secrets
@@ -52,6 +53,8 @@ def serve(folder: str | os.PathLike[str], port: int, on_ready: Callable[[str, Pa
     sys.setswitchinterval(0.0005)
     with listener, closing(Bench(folder)) as bench, suppress(KeyboardInterrupt):
         config = uvicorn.Config(create_app(bench, token), log_level="warning", proxy_headers=False)
+        # A full collection stops every thread, and most of it would go on the imported modules.
+        gc.freeze()
         on_ready(address, write_launcher(address, bench.scratch))
         uvicorn.Server(config).run([listener])
 

@@ -61,6 +61,11 @@ def transcribe(bench: TheBench, line: Id, text: Text) -> dict[str, int]:
     return {"labelled": labelled, "glyphs": count}
 
 
+@router.post("/lines/{line}/empty")
+def empty_line(bench: TheBench, line: Id) -> None:
+    edits.empty_line(bench.project, line)
+
+
 @router.post("/undo")
 def undo(bench: TheBench) -> dict[str, Any]:
     description, glyphs = history.undo(bench.project)

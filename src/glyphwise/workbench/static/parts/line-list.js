@@ -46,12 +46,19 @@ function lineRow(onFocus) {
 
   async function save() {
     const typed = text.value;
-    if (!typed.trim() || saving === typed) return;
+    if (!(typed.trim() || text.defaultValue.trim()) || saving === typed) return;
     saving = typed;
-    const { labelled, glyphs } = await edit(`lines/${id}`, { text: typed }).finally(() => (saving = null));
+    const outcome = await (typed.trim() ? transcribe(typed) : empty()).finally(() => (saving = null));
     text.defaultValue = typed;
-    tell(labelled === glyphs ? "Saved" : `Saved as a transcript, which labels ${labelled} of ${glyphs} boxes`);
+    tell(outcome);
   }
+
+  async function transcribe(typed) {
+    const { labelled, glyphs } = await edit(`lines/${id}`, { text: typed });
+    return labelled === glyphs ? "Saved" : `Saved as a transcript, which labels ${labelled} of ${glyphs} boxes`;
+  }
+
+  const empty = () => edit(`lines/${id}/empty`).then(() => "Emptied; Ctrl Z brings it back");
 
   node.update = ({ page, line, number, area }) => {
     const [x0, y0, x1, y1] = upright(page, line.box), pad = 0.15 * (y1 - y0) + 2;
