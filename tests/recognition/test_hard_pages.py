@@ -23,15 +23,6 @@ def model():
     return as_model("digits")
 
 
-@pytest.fixture(scope="module")
-def plain_digits(digits, model):
-    """Samples that the model is sure of, so that a fault is the page's."""
-    images, labels = (each[:600] for each in digits)
-    best, sure = model.best(images)
-    kept = (np.array(model.labels)[best] == labels) & (sure > np.median(sure))
-    return images[kept], labels[kept]
-
-
 def errors(truth, text):
     return Levenshtein.distance("".join(truth.split()), "".join(text.split()))
 

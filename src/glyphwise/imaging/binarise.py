@@ -13,6 +13,7 @@ _FAINTEST_TRACE = 7
 _FAINTEST_STROKE = 18
 # Show-through, creases and smudges stay under this.
 _SURELY_INK = 40
+_PALE = 0.75  # Of the level of the page's pen.
 _LARGEST_SPECK = 10  # Pixels.
 
 
@@ -38,7 +39,11 @@ def binarise(darkness: np.ndarray, grain: np.ndarray, window: int) -> Pieces:
     kept = pieces.mean(strong) * pieces.area >= np.maximum(2, 0.05 * pieces.area)
     # Among a million pixels of noise, some are strong by chance. None is this clear.
     clear = pieces.mean(strong & (smooth[at] > 3.5 * grain[at])) * pieces.area >= 4
-    pieces = pieces.only(kept & clear.any())
+    return pieces.only(kept & clear.any())
+
+
+def clean(pieces: Pieces, darkness: np.ndarray) -> Pieces:
+    """Take stains and show-through off the pieces, and fill the holes in grainy strokes."""
     if not len(pieces):
         return pieces
     pieces = _without_dust_storm(pieces)
@@ -66,11 +71,12 @@ def despeckle(pieces: Pieces) -> Pieces:
     """Drop what is much fainter than the writing, or much smaller than a dot of its pen."""
     if not len(pieces):
         return pieces
-    level = ink_level(pieces)
+    level = _levels(pieces, pieces.glyph_size)
     # A pen that runs dry grows faint, but its strokes keep their width.
     stroke = (pieces.peak >= _SURELY_INK) & (pieces.thickness > 0.6 * pieces.pen) & ~pieces.frayed
-    pieces = pieces.only(stroke | (pieces.peak >= 0.35 * level))
-    pieces = pieces.only(pieces.area * pieces.peak >= 0.2 * pieces.pen**2 * level)
+    kept = stroke | (pieces.peak >= 0.35 * level)
+    pieces = pieces.only(kept)
+    pieces = pieces.only(pieces.area * pieces.peak >= 0.2 * pieces.pen**2 * level[kept])
     # Dust beside a stroke may be a crumb of it.
     dust = is_dust(pieces, pieces.glyph_size, faint_up_to=0.3)
     cell = max(1, round(0.15 * pieces.glyph_size))
@@ -83,6 +89,26 @@ def despeckle(pieces: Pieces) -> Pieces:
 
 def is_dust(pieces: Pieces, heights: np.ndarray | float, faint_up_to: float) -> np.ndarray:
     """Mark what is too small or too faint to have been meant, beside glyphs of these heights."""
-    size, darkness = pieces.extent / heights, pieces.peak / ink_level(pieces)
+    size, darkness = pieces.extent / heights, pieces.peak / _levels(pieces, heights)
     tiny = (size < 0.09) & (pieces.area * darkness < 0.6 * pieces.pen**2)
     return tiny | ((size < faint_up_to) & (darkness < 0.42))
+
+
+def _levels(pieces: Pieces, heights: np.ndarray | float) -> np.ndarray:
+    """Give each piece the level of the page's pen, or of a pale pen that wrote right beside it.
+
+    A decimal point in pencil is as faint as dust would be beside print.
+    """
+    level = ink_level(pieces)
+    pale = (pieces.peak < _PALE * level) & (pieces.peak >= _SURELY_INK)
+    pale &= (pieces.extent > 0.6 * heights) & (pieces.thickness > 0.4 * pieces.pen)
+    if not pale.any():
+        return np.full(len(pieces), level)
+    cell = max(1, round(0.2 * float(np.median(heights))))
+    rows, cols = pieces.ys // cell, pieces.xs // cell
+    levels = np.full((rows.max() + 1, cols.max() + 1), level, np.float32)
+    own = pale[pieces.owners]
+    levels[rows[own], cols[own]] = pieces.peak[pieces.owners[own]]
+    nearby = cv2.erode(levels, np.ones((3, 9), np.uint8))[rows, cols]
+    # A glyph cannot vouch for itself.
+    return np.where(pale, level, np.minimum.reduceat(nearby, pieces.starts))

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from glyphwise.document import Box
-from glyphwise.imaging.binarise import binarise, despeckle, ink_level
+from glyphwise.imaging.binarise import binarise, clean, despeckle, ink_level
 from glyphwise.imaging.edges import (
     without_edges,
     without_margins,
@@ -16,6 +16,7 @@ from glyphwise.imaging.edges import (
 )
 from glyphwise.imaging.enclosures import without_frames
 from glyphwise.imaging.erasing import draw_rules, erase_rules, without_remains
+from glyphwise.imaging.faded import find_faded
 from glyphwise.imaging.light import bare_paper, flatten, shrink, survey_strokes
 from glyphwise.imaging.pieces import Pieces
 from glyphwise.imaging.rules import find_rules
@@ -48,12 +49,15 @@ class Ink:
         The page's height and width.
     rules : tuple of Trace
         The ruled lines that were taken out, in working pixels.
+    faded : Pieces or None
+        Faint ink that is not among `pieces`, and may be either writing or show-through.
     """
 
     pieces: Pieces
     factor: int
     shape: tuple[int, ...]
     rules: tuple[Trace, ...] = ()
+    faded: Pieces | None = None
 
     def crop(self, members: Sequence[int], skew: float = 0.0) -> np.ndarray:
         """Draw some pieces alone, high on zero with a blank margin, and level their line."""
@@ -109,21 +113,23 @@ def find_ink(grey: np.ndarray) -> Ink:
     factor = ceil(sqrt(grey.size / _WORKING_PIXELS))
     small = shrink(np.ascontiguousarray(grey), factor)
     (light, window), close_up = survey_strokes(small)
-    pieces, rules = _find_pieces(small, light, window)
+    pieces, rules, faded = _find_pieces(small, light, window)
     # Light ink is rare, and the bright rim of a shadow is not.
     if light and not _is_bold(pieces):
         light, window = False, max(window // 3, _SMALLEST_GLYPH)
-        pieces, rules = _find_pieces(small, light, window)
+        pieces, rules, faded = _find_pieces(small, light, window)
     if close_up and not rules:
         coarser = ceil(close_up.window / _WIDEST_WINDOW)
         wide = close_up.window // coarser
-        thick, _ = _find_pieces(shrink(small, coarser), close_up.light, wide, ruled=False)
+        thick, *_ = _find_pieces(shrink(small, coarser), close_up.light, wide, ruled=False)
         if _is_thick_writing(thick, wide, rivalled=len(pieces) > 0):
             return Ink(thick, factor * coarser, grey.shape)
     if factor > 1 and len(pieces) and pieces.glyph_size < _SMALLEST_GLYPH:
         factor = max(1, int(factor * pieces.glyph_size / (1.5 * _SMALLEST_GLYPH)))
-        pieces, rules = _find_pieces(shrink(grey, factor), light, min(window, 3 * _SMALLEST_GLYPH))
-    return Ink(pieces, factor, grey.shape, tuple(rules))
+        pieces, rules, faded = _find_pieces(
+            shrink(grey, factor), light, min(window, 3 * _SMALLEST_GLYPH)
+        )
+    return Ink(pieces, factor, grey.shape, tuple(rules), faded)
 
 
 def _is_bold(pieces: Pieces) -> bool:
@@ -153,47 +159,61 @@ def _widest(pieces: Pieces, piece: int) -> float:
 
 def _find_pieces(
     grey: np.ndarray, light: bool, window: int, *, ruled: bool = True
-) -> tuple[Pieces, list[Trace]]:
+) -> tuple[Pieces, list[Trace], Pieces | None]:
     if light:
         # Light ink adds to its ground and takes no share of it, so keep all of the ground bright.
         grey = cv2.convertScaleAbs(grey, alpha=-0.7, beta=255)
-    pieces, paper = _dark_pieces(grey, window, cropped=False)
+    pieces, paper, seen = _dark_pieces(grey, window, cropped=False)
     pieces = on_sheet(without_texture(pieces, grey, paper), paper)
     rules = find_rules(grey, pieces, find_desk(paper)) if ruled else []
     # Lines that the ink never included, such as creases, are not worth a second search.
     if rules and draw_rules(grey.shape, rules, 0)[pieces.ys, pieces.xs].any():
         grey = erase_rules(grey, paper, rules)
-        pieces, paper = _dark_pieces(grey, window, cropped=False)
+        pieces, paper, seen = _dark_pieces(grey, window, cropped=False)
         pieces = on_sheet(without_texture(pieces, grey, paper), paper)
         pieces = without_remains(pieces, rules, grey.shape)
     pieces = without_edges(without_frames(pieces, grey.shape), paper)
     pieces = despeckle(without_stray_light(pieces, grey))
-    if rules:
-        return pieces, rules
+
+    def sift(ink: Pieces) -> Pieces:
+        ink = on_sheet(without_texture(ink, grey, paper), paper)
+        ink = without_remains(ink, rules, grey.shape) if rules else ink
+        return without_stray_light(without_edges(ink, paper), grey)
+
     has_strokes = pieces.strokes.any()
-    if has_strokes and not _fills(pieces, grey.shape):
-        return pieces, []
+    if rules or (has_strokes and not _fills(pieces, grey.shape)):
+        return pieces, rules, find_faded(seen, pieces, sift)
     # Writing that fills the frame may have strokes along the border, which passed for margins.
-    again, _ = _dark_pieces(grey, window, cropped=True)
+    again, *_ = _dark_pieces(grey, window, cropped=True)
     again = despeckle(without_stray_light(without_margins(again, grey.shape), grey))
     better = len(again) and (has_strokes or _is_cropped_writing(again, grey.shape))
-    return again if better else pieces, []
+    return (again, [], None) if better else (pieces, [], find_faded(seen, pieces, sift))
 
 
 def _dark_pieces(
     grey: np.ndarray, window: int, *, cropped: bool, widen: bool = True
-) -> tuple[Pieces, np.ndarray]:
+) -> tuple[Pieces, np.ndarray, Pieces]:
+    """Give the ink, the bare paper, and the ink with its stains."""
     paper = bare_paper(grey, window, cropped=cropped)
-    pieces = binarise(*flatten(grey, paper, window, cropped=cropped), window)
+    pieces, seen = _clean_and_seen(grey, paper, window, cropped=cropped)
     if widen and len(pieces) and 3 * pieces.pen > window:
         return _dark_pieces(grey, round(4.5 * pieces.pen), cropped=cropped, widen=False)
     shade = find_shade(pieces, grey, paper)
     if not cropped and (shaded := shaded_paper(pieces, shade, grey, paper)) is not None:
         written = np.zeros(grey.shape, bool)
         written[pieces.ys, pieces.xs] = ~shade[pieces.owners]
-        paper, pieces = shaded, binarise(*flatten(grey, shaded, window, cropped=False), window)
+        paper = shaded
+        pieces, seen = _clean_and_seen(grey, paper, window, cropped=False)
         shade = find_shade(pieces, grey, paper) & (pieces.mean(written[pieces.ys, pieces.xs]) < 0.8)
-    return pieces.only(~shade), paper
+    return pieces.only(~shade), paper, seen
+
+
+def _clean_and_seen(
+    grey: np.ndarray, paper: np.ndarray, window: int, *, cropped: bool
+) -> tuple[Pieces, Pieces]:
+    darkness, grain = flatten(grey, paper, window, cropped=cropped)
+    seen = binarise(darkness, grain, window)
+    return clean(seen, darkness), seen
 
 
 def _margins(pieces: Pieces, shape: tuple[int, ...]) -> np.ndarray:

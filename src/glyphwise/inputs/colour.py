@@ -12,6 +12,7 @@ _STRIP_PIXELS = 1 << 17
 # Opaque pixels that differ by no more than this show nothing but their outline.
 _PLAIN = 24
 _NOISE = 16
+_OTHER_HUE = 40
 
 
 def merge_channels(channels: Sequence[np.ndarray]) -> np.ndarray:
@@ -44,12 +45,28 @@ def _without_colour(channels: Sequence[np.ndarray]) -> np.ndarray:
         fine = min(height, 8 * len(papers[0][index]))
         maps = [cv2.resize(paper[index], (width, fine)) for paper in papers]
         rows = np.arange(height) * fine // height
+        border = cv2.resize(_colour_border([paper[index] for paper in papers[:3]]), (width, fine))
         for top in range(0, height, step):
             strip = slice(top, top + step)
-            grey[index, strip] = _contrast(
-                [channel[index, strip] for channel in channels], [m[rows[strip]] for m in maps]
-            )
+            colours = [channel[index, strip] for channel in channels]
+            grey[index, strip] = _contrast(colours, [m[rows[strip]] for m in maps])
+            if (unsure := border[rows[strip]]).any():
+                plain = cv2.cvtColor(cv2.merge(colours), cv2.COLOR_RGB2GRAY)
+                cv2.copyTo(plain, unsure, grey[index, strip])
     return grey
+
+
+def _colour_border(papers: Sequence[np.ndarray]) -> np.ndarray:
+    """Mark where grounds of unlike hue meet. The median cuts corners there, and is no guide."""
+    import cv2
+
+    red, green, blue = (paper.astype(np.int16) for paper in papers)
+    step, around = np.ones((3, 3), np.uint8), np.ones((_SAMPLES_ACROSS,) * 2, np.uint8)
+    hues = [
+        cv2.morphologyEx(hue, cv2.MORPH_GRADIENT, step)
+        for hue in (red - green, green - blue, blue - red)
+    ]
+    return cv2.dilate((np.max(hues, axis=0) > _OTHER_HUE).view(np.uint8), around)
 
 
 def _contrast(channels: Sequence[np.ndarray], papers: Sequence[np.ndarray]) -> np.ndarray:

@@ -7,11 +7,20 @@ from glyphwise.imaging.binarise import is_dust
 from glyphwise.layout.parts import Parts
 
 _NEIGHBOURS = 6
+_LARGEST_DUST = 0.45  # Glyph heights.
 
 
 def find_dust(parts: Parts) -> np.ndarray:
     """Mark the parts that are too small or too faint to have been meant."""
-    return parts.whole & is_dust(parts.pieces, parts.heights, faint_up_to=0.45)
+    pieces, origins = parts.pieces, parts.origins
+    small = parts.whole & (pieces.extent < _LARGEST_DUST * parts.heights)
+    if not small.any():
+        return small
+    # Slices would not show which pen wrote beside them.
+    uncut = pieces.regrouped(np.arange(len(pieces.xs)), origins[pieces.owners])
+    heights = np.empty(len(uncut))
+    heights[origins] = parts.heights
+    return small & is_dust(uncut, heights, faint_up_to=_LARGEST_DUST)[origins]
 
 
 def find_marks(parts: Parts, dust: np.ndarray) -> np.ndarray:

@@ -15,6 +15,7 @@ from glyphwise.inputs import ImageSource, read_pages
 from glyphwise.layout.lines import find_lines
 from glyphwise.layout.tables import find_tables
 from glyphwise.layout.touching import part_lines
+from glyphwise.recognition.faded import in_cells, on_lines, settle_faded
 from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.line_reading import read_lines
 from glyphwise.recognition.lines.transcribing import read_any
@@ -99,14 +100,20 @@ def read_page(grey: np.ndarray, model: Model, options: ReadOptions, number: int 
 
 
 def _read_ink(ink: Ink, model: Model, options: ReadOptions, number: int) -> Page:
+    ink, faded = settle_faded(ink, model)
     found, rest = find_tables(ink)
     rest = part_lines(rest)
     lines, unread = read_lines(rest, find_lines(rest.pieces), model, options)
-    tables = tuple(read_table(table, model, options) for table in found)
+    tables = []
+    for each in found:
+        table, faded = in_cells(read_table(each, model, options), faded)
+        tables.append(table)
+    lines, faded = on_lines(lines, faded)
+    unread += tuple(faded)
     for table in tables:
         lines = tuple(with_rows(lines, table))
         unread += tuple(box for cell in table.cells for box in cell.unread)
-    return Page(lines, ink.shape[1], ink.shape[0], number, unread, tables)
+    return Page(lines, ink.shape[1], ink.shape[0], number, unread, tuple(tables))
 
 
 def _with_boxes(part: Any, move: Callable[[Box], Box]) -> Any:
