@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from sklearn.base import clone
-from sklearn.exceptions import NotFittedError
+from sklearn.exceptions import NotFittedError, SkipTestWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import SVC
 from sklearn.utils import estimator_checks
 
+import glyphwise as gw
 from glyphwise import features
 from glyphwise.errors import InputError
 from glyphwise.features import FAMILIES, HOG, LBP, Eigenglyphs, Euler, GlyphFeatures, Hotspot
@@ -27,6 +28,11 @@ class OnAnyTable(GlyphFeatures):
 
     def transform(self, X):
         return super().transform(as_images(X))
+
+    def __sklearn_tags__(self):
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = True
+        return tags
 
 
 def as_images(table):
@@ -54,6 +60,12 @@ NOT_FOR_IMAGES = {
 )
 def test_estimator_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("make", [HOG, gw.GlyphRecognizer, gw.LineRecognizer, gw.WriterIdentifier])
+def test_estimators_declare_that_they_take_images(make):
+    with pytest.warns(SkipTestWarning, match="requires input"):
+        estimator_checks.check_estimator(make())
 
 
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)

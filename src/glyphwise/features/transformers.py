@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.decomposition import PCA
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -17,12 +17,13 @@ from glyphwise.features.registry import Family
 from glyphwise.grammar import Spec
 from glyphwise.imaging.tiles import GreyImages, ink_tiles
 from glyphwise.inputs.batches import as_grey_images
+from glyphwise.inputs.estimator_tags import ImageEstimator
 from glyphwise.parallel import map_blocks
 
 _BLOCK = 256
 
 
-class GlyphFeatures(TransformerMixin, BaseEstimator):
+class GlyphFeatures(TransformerMixin, ImageEstimator):
     """Describe glyphs by any feature families, on all cores.
 
     It takes an (n, h, w) array, rows of flattened square images, or a list of arrays, PIL images
@@ -80,7 +81,7 @@ class GlyphFeatures(TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.three_d_array = tags.input_tags.sparse = True
+        tags.input_tags.sparse = True
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
 

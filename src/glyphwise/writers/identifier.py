@@ -5,9 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from glyphwise.inputs.estimator_tags import ImageEstimator
 from glyphwise.modelfile import save_part
 from glyphwise.writers.answers import Identification, Verification
 from glyphwise.writers.enrolling import as_names, check_method, enrol
@@ -16,7 +17,7 @@ from glyphwise.writers.samples import one_hand
 from glyphwise.writers.verifying import verify
 
 
-class WriterIdentifier(ClassifierMixin, BaseEstimator):
+class WriterIdentifier(ClassifierMixin, ImageEstimator):
     """Name the writer of glyphs, lines or pages, in any script and without a transcript.
 
     Parameters

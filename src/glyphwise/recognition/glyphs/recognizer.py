@@ -1,22 +1,22 @@
 """The scikit-learn estimator that learns glyphs from images."""
 
 import os
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from glyphwise.inputs import as_grey_images
+from glyphwise.inputs.estimator_tags import ImageEstimator
 from glyphwise.modelfile import save_part
 from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.glyphs.training import choose_recipe, train_glyph_model
 from glyphwise.recognition.loading import ModelSource, as_glyph_model
 
 
-class GlyphRecognizer(ClassifierMixin, BaseEstimator):
+class GlyphRecognizer(ClassifierMixin, ImageEstimator):
     """Recognise single glyphs of any script, whatever their size, polarity or pen.
 
     With no options, it sets its own size and augmentation from the data. An option that is None
@@ -132,7 +132,3 @@ class GlyphRecognizer(ClassifierMixin, BaseEstimator):
     def _holding(self, model: GlyphModel) -> Self:
         self.model_, self.classes_ = model, model.classes
         return self
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        return replace(tags, input_tags=replace(tags.input_tags, three_d_array=True))

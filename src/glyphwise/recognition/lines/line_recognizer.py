@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from glyphwise.datasets import Dataset
 from glyphwise.inputs import as_grey_images
+from glyphwise.inputs.estimator_tags import ImageEstimator
 from glyphwise.modelfile import save_part
 from glyphwise.recognition.lines.model import LineModel
 from glyphwise.recognition.lines.training import Settings, train_line_model
@@ -19,7 +19,7 @@ from glyphwise.recognition.loading import ModelSource, as_line_model
 from glyphwise.recognition.spelling import tidy
 
 
-class LineRecognizer(BaseEstimator):
+class LineRecognizer(ImageEstimator):
     """Read lines or words of any script. Fitting needs PyTorch, and predicting does not.
 
     Parameters
