@@ -87,12 +87,19 @@ def guess_waiting(project: Project, *, only_new: bool = False) -> None:
     """Have the project's model guess the glyphs that no model has read as part of a page."""
     if GLYPH_MODEL not in list_models(project):
         return
-    rows = project.rows(
-        "SELECT glyphs.id FROM glyphs JOIN lines ON lines.id = line JOIN pages ON pages.id = page "
+    waiting = _ids(
+        project,
+        "JOIN lines ON lines.id = line JOIN pages ON pages.id = page "
         f"WHERE {_WAITING} AND (guess IS NULL OR reader IS NULL AND NOT ?)",
         only_new,
     )
-    guess_glyphs(project, load_model(project, GLYPH_MODEL), [row[0] for row in rows])
+    guess_glyphs(project, load_model(project, GLYPH_MODEL), waiting)
+
+
+def _ids(project: Project, clauses: str, *values: object) -> list[int]:
+    """List glyphs through one row, since fetching a row for each would keep clicks waiting."""
+    query = f"SELECT json_group_array(glyphs.id) FROM glyphs {clauses}"
+    return json.loads(project.value(query, *values))
 
 
 def outdated_pages(project: Project) -> list[int]:
@@ -124,12 +131,12 @@ def guess_glyphs(project: Project, model: GlyphModel, glyphs: Sequence[int]) -> 
 
 def regroup(project: Project) -> None:
     """Group the glyphs that have no label afresh."""
-    rows = project.rows("SELECT id, label IS NOT NULL FROM glyphs WHERE state = 'live' AND exact")
-    is_named, ids, tiles = dict(map(tuple, rows)), [], [np.zeros((0, TILE, TILE), np.uint8)]
-    for found, crops in _batches(project, list(is_named), "Loading glyphs"):
+    live, ids, tiles = "WHERE state = 'live' AND exact", [], [np.zeros((0, TILE, TILE), np.uint8)]
+    named = _ids(project, f"{live} AND label IS NOT NULL")
+    for found, crops in _batches(project, _ids(project, live), "Loading glyphs"):
         ids += found
         tiles.append(ink_tiles([255 - crop for crop in crops], is_ink=True))
-    groups = group_by_shape(np.concatenate(tiles), np.array([is_named[i] for i in ids], bool))
+    groups = group_by_shape(np.concatenate(tiles), np.isin(ids, named))
     # Old numbers and new ones are in the table together for a moment, so they must differ.
     first = int(project.setting("next_shape") or 0) - len(groups)
     project.set("next_shape", str(first))

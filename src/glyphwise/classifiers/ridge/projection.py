@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from glyphwise.classifiers.predictors import Linear
+from glyphwise.parallel import single_blas_thread
 
 _PRINCIPAL, _KEPT = 288, 160
 # Full whitening would magnify directions that hold only noise.
@@ -23,7 +24,7 @@ def fit_projection(rows: np.ndarray, targets: np.ndarray) -> Linear:
 
     axes = _widest(total, _PRINCIPAL)[1]
     total, means = axes.T @ total @ axes, weighted_means @ axes
-    spread, turn = np.linalg.eigh(total - means.T @ means)
+    spread, turn = _widest(total - means.T @ means, _PRINCIPAL)
     whitening = turn / np.sqrt(np.maximum(spread, 0) / max(spread.mean(), 1e-9) + _SHRINKAGE)
     variances, kept = _widest(whitening.T @ total @ whitening, _KEPT)
     weights = axes @ whitening @ kept / np.sqrt(max(variances.sum(), 1e-6))
@@ -41,5 +42,7 @@ def class_sums(
 
 
 def _widest(covariance: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    variances, axes = np.linalg.eigh(covariance)
+    # Threads meet at every column here, which takes seconds if another program wants a core.
+    with single_blas_thread():
+        variances, axes = np.linalg.eigh(covariance)
     return variances[::-1][:count], axes[:, ::-1][:, :count]
