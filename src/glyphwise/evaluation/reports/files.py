@@ -10,7 +10,7 @@ from typing import Any
 
 from glyphwise.errors import InputError
 from glyphwise.evaluation.comparison.comparing import Comparison
-from glyphwise.exports.spreadsheet_text import as_text_cell
+from glyphwise.inputs.spreadsheet_text import as_text_cell
 from glyphwise.saving import replacing
 
 
