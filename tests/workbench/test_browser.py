@@ -167,8 +167,14 @@ def test_a_table_is_corrected_as_a_grid(page, table, as_file):
     cell.fill("")
     cell.press("Enter")
     assert "95,,42" in download(page, "Download").path().read_text("utf-8-sig")
-    page.get_by_role("button", name="Undo").click()
-    expect(cell).to_have_value("78")
+    expect(page.locator(".sheet .glyph")).to_have_count(16)
+    snap(page, "read-empty-cell")
+    cell.fill("abs")
+    cell.press("Enter")
+    assert "95,abs,42" in download(page, "Download").path().read_text("utf-8-sig")
+    for text in ("", "78"):
+        page.get_by_role("button", name="Undo").click()
+        expect(cell).to_have_value(text)
     assert "95,78,42" in download(page, "Download").path().read_text("utf-8-sig")
 
 

@@ -7,6 +7,8 @@ import pytest
 from PIL import Image
 
 import glyphwise as gw
+from glyphwise.datasets.projects.lines import cell_at
+from glyphwise.document import Box
 from glyphwise.exports import FORMATS, export
 
 TEXT = "2047 36\n905 73\n4263 50"
@@ -189,3 +191,30 @@ def test_labels_that_a_new_transcript_takes_back_are_not_learnt(read):
     read.post(line, text="another line than that, with ग")
 
     assert [each["label"] for each in read.get("overview")["classes"]] == ["ग"]
+
+
+def test_an_empty_cell_can_be_typed_in_and_is_not_learnt_as_a_glyph(visitor, table, as_file):
+    page = table.copy()
+    page[56:157, 56:287] = page[166:267, 296:527] = page[276:377, 536:767] = 255
+    visitor.upload(as_file(page), model="digits")
+    assert visitor.texts() == ["", "47", "36", "95", "", "42", "63", "50", ""]
+
+    visitor.post("pages/1/cells/4", text="-7")
+    visitor.post("read", pages=[1], model="digits")
+
+    assert visitor.download("export", format="csv").splitlines()[1].startswith(b"95,-7,42")
+    assert visitor.texts()[3:6] == ["95", "-7", "42"]
+    grouped = [glyph for group in visitor.get("groups")["groups"] for glyph in group["glyphs"]]
+    assert (len(grouped), visitor.get("overview")["classes"]) == (12, [])
+    with pytest.raises(ValueError, match="has changed"):
+        visitor.post("pages/1/cells/4", text="8")
+    visitor.post(f"lines/{visitor.lines()[4]['id']}/empty")
+    assert visitor.texts()[4] == ""
+
+
+def test_where_tilted_cells_overlap_the_nearer_one_holds_a_box():
+    cells = [Box(0, 0, 200, 70), Box(0, 40, 200, 110)]
+
+    found = [cell_at(cells, Box(90, y, 110, y + 20)) for y in (35, 55, 200)]
+
+    assert found == [0, 1, None]

@@ -1,6 +1,5 @@
-"""What a person does to boxes: split one, merge several, or draw one."""
+"""What a person does to boxes: split one, merge several, draw one, or fill an empty cell."""
 
-import json
 import sqlite3
 from collections.abc import Sequence
 from math import inf
@@ -8,12 +7,21 @@ from math import inf
 import numpy as np
 
 from glyphwise.datasets.projects.crops import pasted, turned
-from glyphwise.datasets.projects.lines import StoredLine, along, box_of, lines_of, upright
+from glyphwise.datasets.projects.lines import (
+    StoredLine,
+    along,
+    box_of,
+    cell_at,
+    cells_of,
+    lines_of,
+    upright,
+)
 from glyphwise.datasets.projects.project import Project
 from glyphwise.document import Box
 from glyphwise.errors import InputError
 from glyphwise.imaging.page import find_ink
 from glyphwise.workbench.cutting import cut_glyphs, ink_box, thinnest_column
+from glyphwise.workbench.edits import LONGEST_TRANSCRIPT, clean_text
 from glyphwise.workbench.history import Edit, editing, find_line, live_glyphs
 from glyphwise.workbench.pages import find_page, grey_page
 
@@ -79,6 +87,26 @@ def add_box(project: Project, page_id: int, drawn: Box) -> list[int]:
         return [edit.add_glyph(crop, box, line=line, spaced=spaced)]
 
 
+def fill_cell(project: Project, page_id: int, number: int, text: str) -> None:
+    """Give a transcript to a cell in which nothing was read, on a rough box inside its rules."""
+    text = clean_text(text, "transcript", LONGEST_TRANSCRIPT)
+    grey = grey_page(project, find_page(project, page_id))
+    with editing(project) as edit:
+        page = find_page(project, page_id)
+        cells, lines, scale = cells_of(page), lines_of(project, page), page["scale"]
+        if number >= len(cells) or any(line.row["cell"] == number for line in lines):
+            raise InputError("that cell has changed since it was shown; look again")
+        x0, y0, x1, y1 = cells[number].box
+        across, down = (x1 - x0) // 8, (y1 - y0) // 8
+        box = Box(x0 + across, y0 + down, x1 - across, y1 - down)
+        position = _position(lines, number, upright(box, page["rotation"]), page["rotation"])
+        line = project.insert("lines", page=page_id, position=position, cell=number)
+        crop = grey[box.y0 : box.y1 : scale, box.x0 : box.x1 : scale]
+        edit.add_glyph(crop, box, line=line, exact=False)
+        edit.change("lines", find_line(project, line)[1].row, transcript=text)
+        edit.description = "typing in a cell"
+
+
 def _trimmed(crop: np.ndarray, box: Box, page: sqlite3.Row, where: str) -> tuple[np.ndarray, Box]:
     """Take the paper off the crop of a box, and give its new box too."""
     if (ink := ink_box(crop)) is None:
@@ -96,8 +124,7 @@ def _holds(outer: Box, inner: Box) -> bool:
 
 def _home(edit: Edit, page: sqlite3.Row, lines: list[StoredLine], box: Box) -> tuple[int, bool]:
     """Find or start the line of a new glyph, and say whether a space comes before it."""
-    cells = (Box(*cell[2]) for table in json.loads(page["tables"]) for cell in table)
-    cell = next((number for number, each in enumerate(cells) if _holds(each, box)), None)
+    cell = cell_at([each.box for each in cells_of(page)], box)
     rotation = page["rotation"]
     own = upright(box, rotation)
 

@@ -87,7 +87,10 @@ def transcribe(project: Project, line_id: int, text: str) -> tuple[int, int]:
                 changes["label"] = labels[place]
             elif glyph["label"] and glyph["label"] not in text:
                 # The person has taken it back, and it must not be learnt.
-                changes |= {"label": None, "shape": STRAYS + glyph["id"]}
+                changes |= {
+                    "label": None,
+                    "shape": STRAYS + glyph["id"] if glyph["exact"] else None,
+                }
             if changes:
                 edit.change("glyphs", glyph, **changes)
         edit.change("lines", line.row, transcript=None if spaces else text, unread="[]")
@@ -99,9 +102,10 @@ def empty_line(project: Project, line_id: int) -> None:
     """Take a line's transcript off, or if it has none, mark its ink as no writing."""
     with editing(project) as edit:
         line = find_line(project, line_id)[1]
-        if line.row["transcript"]:
-            edit.change("lines", line.row, transcript=None)
-        else:
+        edit.change("lines", line.row, transcript=None)
+        # Under what was typed into an empty cell there is no reading to go back to.
+        is_bare = not any(glyph["exact"] or glyph["guess"] for glyph in line.glyphs)
+        if is_bare or not line.row["transcript"]:
             for glyph in line.glyphs:
                 edit.change("glyphs", glyph, state="junk")
         edit.description = "emptying a line"

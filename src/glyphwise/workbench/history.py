@@ -38,7 +38,8 @@ class Edit:
 
     def add_glyph(self, crop: np.ndarray, box: Box, **columns: Any) -> int:
         glyph = self.project.insert("glyphs", touched=True, **box._asdict(), **columns)
-        self.project.update("glyphs", glyph, shape=STRAYS + glyph)
+        if columns.get("exact", True):
+            self.project.update("glyphs", glyph, shape=STRAYS + glyph)
         save_crop(self.project, glyph, crop)
         self.before.append(("glyphs", glyph, {"state": "replaced"}))
         return glyph

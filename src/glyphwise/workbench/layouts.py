@@ -10,7 +10,7 @@ from math import isnan, prod
 import numpy as np
 
 from glyphwise.datasets.projects.crops import as_png
-from glyphwise.datasets.projects.lines import along, box_of, lines_of, shares, still_unread
+from glyphwise.datasets.projects.lines import along, box_of, cell_at, lines_of, shares, still_unread
 from glyphwise.datasets.projects.project import Project
 from glyphwise.document import Box, Cell, Glyph, Line, Page, Table
 from glyphwise.imaging.page import Ink
@@ -169,12 +169,11 @@ def _settle_old_line(
     if not glyphs:
         project.run("DELETE FROM lines WHERE id = ?", line_id)
         return
-    x, y = _centre(Box.around(map(box_of, glyphs)))
-    inside = (c.box.x0 <= x < c.box.x1 and c.box.y0 <= y < c.box.y1 for c in _cells(page))
-    cell = next((number for number, holds in enumerate(inside) if holds), None)
+    box = Box.around(map(box_of, glyphs))
+    cell = cell_at([each.box for each in _cells(page)], box)
     project.update("lines", line_id, cell=cell, unread="[]")
     if lines:
-        offsets = np.array([_centre(line.box) for line, _ in lines]) - (x, y)
+        offsets = np.array([_centre(line.box) for line, _ in lines]) - _centre(box)
         nearest = int(np.argmin(np.hypot(offsets[:, 0] / 10, offsets[:, 1])))
         # It stays above the nearest line or below it, and further off the further it is.
         shift = -np.tanh(offsets[nearest, 1] / page.height) / 2

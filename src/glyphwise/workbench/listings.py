@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any
 
 from glyphwise.datasets.projects.crops import as_png, from_png, turned
-from glyphwise.datasets.projects.lines import box_of, lines_of, still_unread
+from glyphwise.datasets.projects.lines import box_of, cells_of, lines_of, still_unread
 from glyphwise.datasets.projects.project import Project
 from glyphwise.datasets.projects.samples import main_kind
 from glyphwise.document import DOUBT_BELOW, UNREADABLE
@@ -66,24 +66,41 @@ def overview(project: Project) -> Listing:
 def page_listing(project: Project, page_id: int) -> Listing:
     page = find_page(project, page_id)
     stored = [(line, line.as_line()) for line in lines_of(project, page)]
-    cells = [
-        {"table": number, "row": row, "column": column}
-        for number, table in enumerate(json.loads(page["tables"]))
-        for row, column, *_ in table
+    cells = cells_of(page)
+    places = [
+        {"number": number, "table": cell.table, "row": cell.row, "column": cell.column}
+        for number, cell in enumerate(cells)
     ]
     lines = [
         {
             **{"id": line.row["id"], "box": line.box, "text": read.text},
             **{"settled": line.is_settled, "typed": bool(line.row["transcript"])},
             "doubtful": read.doubtful,
-            "cell": None if line.row["cell"] is None else cells[line.row["cell"]],
+            "cell": None if line.row["cell"] is None else places[line.row["cell"]],
             "glyphs": list(map(_glyph, line.glyphs)),
         }
         for line, read in stored
     ]
-    unread = still_unread(json.loads(page["unread"]), (line for line, _ in stored))
+    written = [line for line, _ in stored]
+    # An empty cell is listed too, so that it can be typed in.
+    for number in sorted(set(range(len(cells))) - {line.row["cell"] for line in written}):
+        doubtful = bool(still_unread(cells[number].unread, written))
+        blank: Listing = {"id": None, "box": cells[number].box, "text": "", "glyphs": []}
+        lines.append(blank | {"doubtful": doubtful, "cell": places[number]})
+    lines = _with_cells_in_order(lines)
+    unread = still_unread(json.loads(page["unread"]), written)
     unread += tuple(box for _, read in stored for box in read.unread)
     return {**_frame(page), "reader": page["reader"], "lines": lines, "unread": unread}
+
+
+def _with_cells_in_order(lines: list[Listing]) -> list[Listing]:
+    """Gather each table's cells, row by row, where its first one stands."""
+    starts: dict[int, int] = {}
+    keys = [
+        (starts.setdefault(cell["table"], at), cell["number"]) if cell else (at, 0)
+        for at, cell in enumerate(line["cell"] for line in lines)
+    ]
+    return [lines[at] for at in sorted(range(len(lines)), key=keys.__getitem__)]
 
 
 def groups(project: Project, after: int | None) -> Listing:

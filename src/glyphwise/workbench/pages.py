@@ -87,7 +87,7 @@ def read_again(project: Project, page_ids: list[int], reader: str | None) -> Non
                 # Boxes that a person drew have had no say in the reading.
                 edited = project.rows(
                     "SELECT glyphs.id FROM lines JOIN glyphs ON line = lines.id "
-                    "WHERE page = ? AND glyphs.touched AND label IS NULL",
+                    "WHERE page = ? AND glyphs.touched AND label IS NULL AND exact",
                     page_id,
                 )
                 guess_glyphs(project, load_model(project, reader), [row[0] for row in edited])

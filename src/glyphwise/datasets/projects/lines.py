@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import starmap
-from math import prod
+from math import hypot, prod
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -54,6 +55,23 @@ class StoredLine:
         )
 
 
+class StoredCell(NamedTuple):
+    table: int
+    row: int
+    column: int
+    box: Box
+    unread: list[list[int]]
+
+
+def cells_of(page: sqlite3.Row) -> list[StoredCell]:
+    """Give the cells of all of a page's tables, in the order in which its lines count them."""
+    return [
+        StoredCell(number, row, column, Box(*box), unread)
+        for number, table in enumerate(json.loads(page["tables"]))
+        for row, column, box, unread in table
+    ]
+
+
 def lines_of(project: Project, page: sqlite3.Row, only: int | None = None) -> list[StoredLine]:
     """Give a page's lines in order, or only one of them."""
     chosen = "page = ?1 AND coalesce(lines.id = ?2, 1)"
@@ -70,6 +88,17 @@ def lines_of(project: Project, page: sqlite3.Row, only: int | None = None) -> li
         for row in rows
         if (own := glyphs.get(row["id"]))
     ]
+
+
+def cell_at(cells: Sequence[Box], box: Box) -> int | None:
+    """Find the cell that holds a box's middle: the nearest, as those of a tilted table overlap."""
+    x, y = box.x0 + box.x1, box.y0 + box.y1
+    holding = [
+        (hypot(x0 + x1 - x, y0 + y1 - y), number)
+        for number, (x0, y0, x1, y1) in enumerate(cells)
+        if 2 * x0 <= x < 2 * x1 and 2 * y0 <= y < 2 * y1
+    ]
+    return min(holding)[1] if holding else None
 
 
 def box_of(glyph: sqlite3.Row) -> Box:

@@ -66,6 +66,11 @@ def empty_line(bench: TheBench, line: Id) -> None:
     edits.empty_line(bench.project, line)
 
 
+@router.post("/pages/{page}/cells/{cell}")
+def fill_cell(bench: TheBench, page: Id, cell: Id, text: Text) -> None:
+    boxing.fill_cell(bench.project, page, cell, text)
+
+
 @router.post("/undo")
 def undo(bench: TheBench) -> dict[str, Any]:
     description, glyphs = history.undo(bench.project)

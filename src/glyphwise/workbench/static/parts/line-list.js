@@ -42,7 +42,7 @@ function lineRow(onFocus) {
   const text = field("", { onchange: save, onfocus: () => onFocus(box), onblur: () => onFocus(null) });
   const node = form(() => (save(), node.nextSibling?.querySelector("input").focus()), {},
     strip, h("div", { class: "row" }, text, note));
-  let id, box, saving;
+  let id, box, cellPath, saving;
 
   async function save() {
     const typed = text.value;
@@ -54,6 +54,7 @@ function lineRow(onFocus) {
   }
 
   async function transcribe(typed) {
+    if (id === null) return edit(cellPath, { text: typed }).then(() => "Saved");
     const { labelled, glyphs } = await edit(`lines/${id}`, { text: typed });
     return labelled === glyphs ? "Saved" : `Saved as a transcript, which labels ${labelled} of ${glyphs} boxes`;
   }
@@ -65,19 +66,20 @@ function lineRow(onFocus) {
     const isBlank = !line.typed && line.glyphs.every((glyph) => standing(glyph) === "unnamed");
     const isTyping = text.value !== text.defaultValue;
     ({ id, box } = line);
+    cellPath = line.cell && `pages/${page.id}/cells/${line.cell.number}`;
     node.style.gridArea = area;
     node.toggleAttribute("data-cell", Boolean(line.cell));
     text.placeholder = line.cell ? "" : "Type what it says";
     text.ariaLabel = line.cell ? `Row ${line.cell.row + 1}, column ${line.cell.column + 1}` : `Line ${number}`;
     text.defaultValue = isBlank ? "" : line.text;
     if (!isTyping && text.value !== text.defaultValue) text.value = text.defaultValue;
-    node.className = line.settled ? "named" : line.doubtful && !isBlank ? "doubtful" : "";
+    node.className = line.settled ? "named" : line.doubtful && (!isBlank || id === null) ? "doubtful" : "";
     note.textContent = line.typed ? "typed" : { named: "checked", doubtful: "check" }[node.className] ?? "";
     const marks = line.glyphs.map((glyph) =>
       svg("g", { class: `glyph ${standing(glyph)}`, onclick: () => editGlyph(glyph.id) }, outline(page, glyph.box)));
     const view = picture(page, [x0 - pad, y0 - pad, x1 + pad, y1 + pad], { "aria-hidden": "true" }, marks);
     view.style.setProperty("--aspect", (x1 - x0 + 2 * pad) / (y1 - y0 + 2 * pad));
-    fill(strip, view);
+    fill(strip, (id !== null || line.doubtful) && view);
   };
   return node;
 }
