@@ -299,3 +299,21 @@ def test_a_piped_image_is_read_and_shown_without_heavy_imports(photo):
     assert text_in("pdf", done.stdout) == "27"
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert loaded.isdisjoint({"sklearn", "torch", "openpyxl", "joblib", "distributed"})
+
+
+@pytest.mark.parametrize("name", ["mine.gw", "project.sqlite"])
+def test_a_slip_of_o_for_m_costs_no_model(read, photo, name):
+    Path(name).write_bytes(b"hours of work")
+
+    code, _, (told,) = read(photo, "-o", name)
+
+    assert (code, Path(name).read_bytes()) == (2, b"hours of work")
+    assert "will not be overwritten" in told
+
+
+@pytest.mark.parametrize(("option", "name"), [("-o", "marks.xls"), ("--overlay", "seen.jpg")])
+def test_a_name_that_promises_another_format_is_refused(read, photo, option, name):
+    code, _, (told,) = read(photo, option, name)
+
+    assert (code, Path(name).exists()) == (2, False)
+    assert name in told

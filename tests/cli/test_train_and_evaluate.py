@@ -116,3 +116,15 @@ def test_start_up_imports_nothing_heavy(arguments, heavy):
 
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "typer" in imported and not imported & heavy
+
+
+def test_training_replaces_a_recogniser_and_nothing_else(run, trained, tmp_path):
+    samples, model, _ = trained
+    writers = (Path(__file__).parents[1] / "writers" / "frozen" / "1-writers.gw").read_bytes()
+
+    for name, content in (("hands.gw", writers), ("more.npz", b"PK my only copy")):
+        (tmp_path / name).write_bytes(content)
+        code, _, err = run("train", samples, "-o", tmp_path / name)
+        assert (code, (tmp_path / name).read_bytes()) == (2, content)
+        assert "will not be overwritten" in " ".join(err.split())
+    assert run("train", samples, "--classifier", "knn(k=1)", "-o", model)[0] == 0

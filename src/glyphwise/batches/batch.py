@@ -19,6 +19,7 @@ from glyphwise.document import Page
 from glyphwise.errors import InputError
 from glyphwise.exports import Reading, find_format
 from glyphwise.exports.targets import Targets, spare_originals
+from glyphwise.inputs.finding import is_image_name
 from glyphwise.inputs.page_files import file_pages
 from glyphwise.recognition.loading import ModelSource, as_model
 from glyphwise.recognition.read_options import ReadOptions
@@ -123,6 +124,8 @@ class Batch:
             spare_originals(self._targets.claim(self._output))
         if self._overlay:
             spare_originals(self._targets.claim(self._overlay))
+            if is_image_name(name := self._overlay.name) and not name.lower().endswith(".png"):
+                raise InputError(f"{self._overlay}: an overlay is a PNG; name a .png file")
 
     def _check_capacity(self) -> None:
         holds = self._form.holds

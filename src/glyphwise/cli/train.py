@@ -10,6 +10,7 @@ import typer
 from glyphwise.cli.data import DATA_HELP, KindOption, claim_beside_data, confusions_line, load_data
 from glyphwise.cli.first_run import announce_compiling
 from glyphwise.cli.terminal import UsageFault, checking_options, say
+from glyphwise.errors import ModelFileError
 
 _SUSPECTS_SHOWN = 10
 _FOR_LINES: dict[str, Any] = {"rich_help_panel": "For transcribed lines"}
@@ -70,6 +71,7 @@ def train(
     """Learn a recogniser from labelled glyphs, or from transcribed words, lines or pages."""
     fonts = font or []
     claim_beside_data(output, [*data, base, glyphs, *(str(f) for f in (text, *fonts) if f)])
+    _spare(output)
     from glyphwise.cli.train_lines import line_settings, train_lines
     from glyphwise.datasets import sample_kind
     from glyphwise.modelfile import save_part
@@ -123,6 +125,23 @@ def train(
     _name_suspects(report.suspects, samples.sources, all_suspects)
     seconds = time.perf_counter() - start
     say(f"Saved {output}, with {len(model.labels):,} classes, in {seconds:.1f} s")
+
+
+def _spare(output: Path) -> None:
+    """Replace only an earlier recogniser: `-o *.npz` or a slip must cost no data and no writers."""
+    from glyphwise.recognition.loading import names_writers
+
+    if not (output.is_file() and output.stat().st_size):
+        return
+    try:
+        is_replaceable = not names_writers(output)
+    except ModelFileError:
+        is_replaceable = output.suffix == ".gw"
+    if not is_replaceable:
+        raise UsageFault(
+            f"{output}: holds something other than a recogniser, and will not be overwritten; "
+            "delete it or choose another name"
+        )
 
 
 def _refuse(held: str, other: str, **options: object) -> None:

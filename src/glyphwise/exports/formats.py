@@ -49,6 +49,10 @@ FORMATS = {
 }
 
 
+# Plain text under such a name would open with its values in the wrong columns, or not at all.
+_MISLEADING = (".xls", ".ods", ".tsv", ".doc", ".docx", ".odt")
+
+
 def find_format(name: str | None, path: str | os.PathLike[str] = "") -> Format:
     """Look up a format by its name, or else by the suffix of `path`; text if neither says."""
     if name is not None:
@@ -61,4 +65,6 @@ def find_format(name: str | None, path: str | os.PathLike[str] = "") -> Format:
             return form
     if ending.endswith(".xml"):
         raise InputError(f"{path}: .xml may be alto or page; name the format")
+    if ending.endswith(_MISLEADING):
+        raise InputError(f"{path}: there is no such format; name a .txt, .csv or .xlsx file")
     return FORMATS["text"]

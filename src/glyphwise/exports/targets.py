@@ -41,9 +41,11 @@ def is_own_output(path: Path) -> bool:
 
 
 def spare_originals(path: Path, mark: bytes = MARK) -> Path:
-    """Refuse a path that holds an image or PDF without our mark: it may be a scan's only copy."""
+    """Refuse a model, a project, or an image or PDF without our mark: it may be the only copy."""
     if not os.path.isfile(path) or _bears(mark, path):  # noqa: PTH113
         return path
+    if path.suffix.lower() in (".gw", ".sqlite"):
+        raise InputError(f"{path}: is a model or a project, and will not be overwritten")
     from glyphwise.inputs.page_files import file_pages
 
     try:
