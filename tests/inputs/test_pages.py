@@ -282,3 +282,8 @@ def test_public_format_samples(shared_data):
     assert {name for name in counts if counts[name] != 1} == {"g4-multi.tiff", "multipage.tiff"}
     upright, *turned = map(as_grey, find_images(folder / "exif-orientation"))
     assert max(cv2.absdiff(upright, grey).mean() for grey in turned) < 5
+
+
+def test_what_is_no_image_at_all_is_called_by_its_type():
+    with pytest.raises(InputError, match="a path, a PIL image or an array, got bytes"):
+        as_grey(b"\x89PNG")

@@ -114,6 +114,15 @@ def test_copies_of_a_glyph_make_it_no_surer(shapes, split):
     assert shapes.verify([glyph] * 30, others) == shapes.verify(glyph, others)
 
 
+def test_writers_that_are_numbered_are_scored_as_named_ones_are(shapes, split):
+    known, names, asked, truths = split
+    numbered = gw.WriterIdentifier().fit(known, [int(name[1:]) for name in names])
+
+    score = numbered.score(asked, [int(name[1:]) for name in truths])
+
+    assert score == pytest.approx(shapes.score(asked, truths), abs=0.03)
+
+
 def test_a_finer_scan_of_a_glyph_is_still_one_glyph(shapes, split):
     images, names = split[2][::6], split[3][::6]
     large = [255 - cv2.resize(image, None, fx=6, fy=6) for image in images]

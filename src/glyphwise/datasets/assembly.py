@@ -19,6 +19,8 @@ Column = Sequence[Any] | np.ndarray
 # Below this, rows of numbers are more likely features than pixels.
 SMALLEST_SIDE = 5
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+# Pasting brings these along, above all in right-to-left text, and would make two classes of one.
+_INVISIBLE = "\u200b\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"
 _SPREADSHEET_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 
 
@@ -67,7 +69,7 @@ def as_text(value: object) -> str:
         value = value.decode()
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else str(int(value) if value.is_integer() else value)
-    return "" if value is None else unicodedata.normalize("NFC", str(value))
+    return "" if value is None else unicodedata.normalize("NFC", str(value).strip(_INVISIBLE))
 
 
 def as_texts(values: Column) -> np.ndarray:

@@ -14,6 +14,8 @@ _BLOCK_VALUES = 1 << 18
 def grey_array(image: object) -> np.ndarray:
     """Convert one (h, w) or (h, w, channels) array."""
     pixels = as_numbers(image)
+    if not pixels.ndim:
+        raise InputError(f"expected a path, a PIL image or an array, got {type(image).__name__}")
     if pixels.ndim not in (2, 3) or (pixels.ndim == 3 and pixels.shape[2] > MAX_CHANNELS):
         raise InputError(
             f"an image must have the shape (h, w) or (h, w, 1 to 4 channels), got {pixels.shape}"

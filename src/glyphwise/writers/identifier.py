@@ -78,6 +78,10 @@ class WriterIdentifier(ClassifierMixin, ImageEstimator):
         answers = model.identify_groups(samples, [[at] for at in range(len(samples))])
         return np.array([answer[0].writer if answer else "" for answer in answers], str)
 
+    def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Give the share of images whose writer is ranked first. A number counts as its text."""
+        return super().score(X, as_names(y), sample_weight)
+
     @staticmethod
     def verify(first: Any, second: Any) -> Verification:
         """Say how much likelier two samples are from one hand than from two. It needs no `fit`."""
