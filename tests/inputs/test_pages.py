@@ -145,6 +145,21 @@ def test_coloured_pens_stand_out(ink, pen, paper, copies):
     assert np.abs(grey[ink].astype(int) - grey[0, 0]).min() > 150
 
 
+@pytest.mark.parametrize("scale", [1, 3])
+@pytest.mark.parametrize("desk", [(150, 80, 30), (20, 60, 190), (50, 50, 50)])
+def test_a_yellow_pen_stands_out_beside_the_desk_and_leaves_no_seam(desk, scale):
+    photo = np.full((600, 800, 3), desk, np.uint8)
+    photo[100:500, 130:670] = 220
+    photo[115:160, 145:650:30, 2] = photo[115:160, 146:650:30, 2] = 40
+    photo = photo.repeat(scale, 0).repeat(scale, 1)
+    ink, paper = (photo == (220, 220, 40)).all(2), (photo == 220).all(2)
+
+    grey = as_grey(photo)
+
+    assert grey[ink].max() < 100 and grey[paper].min() > 200
+    assert np.ptp(grey[~ink & ~paper]) < 8
+
+
 @pytest.mark.parametrize("suffix", [".tif", ".pdf"])
 def test_pages_come_in_order_and_one_at_a_time(tmp_path, page, suffix):
     large = page.repeat(4, 0).repeat(4, 1)

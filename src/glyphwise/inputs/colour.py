@@ -13,6 +13,8 @@ _STRIP_PIXELS = 1 << 17
 _PLAIN = 24
 _NOISE = 16
 _OTHER_HUE = 40
+# Beside a ground of another hue, a finer map is made: its samples, and a stroke's most among them.
+_CLOSE_SAMPLES, _WIDEST_STROKE = 700, 15
 
 
 def merge_channels(channels: Sequence[np.ndarray]) -> np.ndarray:
@@ -46,14 +48,38 @@ def _without_colour(channels: Sequence[np.ndarray]) -> np.ndarray:
         maps = [cv2.resize(paper[index], (width, fine)) for paper in papers]
         rows = np.arange(height) * fine // height
         border = cv2.resize(_colour_border([paper[index] for paper in papers[:3]]), (width, fine))
+        close = _close_paper([channel[index] for channel in channels]) if border.any() else border
         for top in range(0, height, step):
             strip = slice(top, top + step)
             colours = [channel[index, strip] for channel in channels]
             grey[index, strip] = _contrast(colours, [m[rows[strip]] for m in maps])
             if (unsure := border[rows[strip]]).any():
-                plain = cv2.cvtColor(cv2.merge(colours), cv2.COLOR_RGB2GRAY)
-                cv2.copyTo(plain, unsure, grey[index, strip])
+                paper = close[np.arange(height)[strip] * len(close) // height]
+                cv2.copyTo(_darkened(cv2.merge(colours), paper), unsure, grey[index, strip])
     return grey
+
+
+def _close_paper(channels: Sequence[np.ndarray]) -> np.ndarray:
+    """Map the ground right up to its edges, at full width, by closing its dark strokes over."""
+    import cv2
+
+    step = max(1, max(channels[0].shape) // _CLOSE_SAMPLES)
+    samples = np.dstack([channel[::step, ::step] for channel in channels])
+    closed = cv2.morphologyEx(samples, cv2.MORPH_CLOSE, np.ones((_WIDEST_STROKE,) * 2, np.uint8))
+    # Where the samples straddle an edge, neither side may seem to be ink on the other.
+    safe = cv2.erode(closed, np.ones((5, 5), np.uint8))
+    return cv2.resize(safe, (channels[0].shape[1], len(safe)), interpolation=cv2.INTER_NEAREST)
+
+
+def _darkened(pixels: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """Give the luminance, but darken ink of which that would show less than a quarter."""
+    import cv2
+
+    ink = cv2.subtract(paper, pixels)
+    shown = cv2.cvtColor(ink, cv2.COLOR_RGB2GRAY)
+    hidden = np.maximum.reduce(cv2.split(ink)) - shown
+    hidden *= (hidden > 2 * _NOISE) & (hidden // 3 > shown)
+    return cv2.subtract(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), hidden)
 
 
 def _colour_border(papers: Sequence[np.ndarray]) -> np.ndarray:
