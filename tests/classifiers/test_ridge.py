@@ -80,9 +80,15 @@ def test_the_projection_favours_what_parts_the_classes():
     assert projection(rows).var(axis=0).sum() == pytest.approx(1, abs=1e-3)
 
 
-def test_calibration_recovers_a_known_temperature():
+@pytest.mark.parametrize("tail", [1, 3])
+def test_calibration_recovers_known_probabilities(tail):
     random = np.random.default_rng(0)
     scores = random.normal(0, 1, (20_000, 5))
-    targets = random.multinomial(1, softmax(1.7 * scores, axis=1)).argmax(axis=1)
+    second = np.sort(scores, axis=1)[:, [-2]]
+    logits = 1.7 * np.where(scores < second, second + tail * (scores - second), scores)
+    truth = softmax(logits, axis=1)
 
-    assert Calibration.fit(scores, targets).sharpness == pytest.approx(1.7, rel=0.05)
+    calibration = Calibration.fit(scores, random.multinomial(1, truth).argmax(axis=1))
+
+    assert calibration.tail == pytest.approx(tail, rel=0.15)
+    assert np.abs(np.exp(calibration.log_probabilities(scores)) - truth).mean() < 0.005
