@@ -2,7 +2,8 @@
 
 Run `python benchmarks/classifiers.py DATA PART`, where DATA holds glyphs/usps.npz and
 glyphs/mnist.npz. The PART `catalogue` measures every named method on USPS. The PART `svm` sets
-our SVM beside scikit-learn's and scikit-learn-intelex's on all of MNIST's pixels.
+our SVM beside scikit-learn's and scikit-learn-intelex's on all of MNIST's pixels. The
+PART `hotspot` tunes an SVM on that family.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from pathlib import Path
 import numpy as np
 from measuring import cores, row, table, timed
 
+from glyphwise import GlyphRecognizer
 from glyphwise.classifiers.base import apply
 from glyphwise.classifiers.predictors.scores import is_rejection
 from glyphwise.ensembles.fusion import Outcomes
@@ -94,8 +96,17 @@ def svms(data: Path) -> None:
         row(name, f"{accuracy:.2%}", f"{same:.2%}", f"{seconds:.1f}", f"{rate:,.0f}", f"{peak:.2f}")
 
 
+def hotspot(data: Path) -> None:
+    images, targets, train = load(data / "glyphs" / "mnist.npz")
+    model = GlyphRecognizer("hotspot", "svm", tune=True).fit(images[train], targets[train])
+    print(
+        "On all of MNIST, `train --features hotspot --classifier svm --tune` reaches",
+        f"{model.score(images[~train], targets[~train]):.1%} on the test split.",
+    )
+
+
 if __name__ == "__main__":
-    parts = {"catalogue": catalogue, "svm": svms}
+    parts = {"catalogue": catalogue, "svm": svms, "hotspot": hotspot}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("part", choices=parts)
