@@ -7,7 +7,8 @@ import numpy as np
 from glyphwise.modelfile import Part, require
 
 # The log-odds that a usual lead of the best score over the next is expected to stand for.
-_USUAL_ODDS, _GUESSED_ODDS = 9.0, 5.0
+_USUAL_ODDS, _GUESSED_ODDS = 9.0, 4.0
+_GUESSED_TAIL = 1.5
 # With one sample a class, a new glyph leads by about this share of what the sample does.
 _UNSEEN_LEAD = 0.4
 # For the logarithms of the sharpness (over the usual), the bend and the tail: how far each may
@@ -84,7 +85,7 @@ class Calibration(Part, kind="calibration"):
         """Go by a rule of thumb, for want of held-out scores."""
         runner_up, lead = _levels(training_scores)
         lead *= _UNSEEN_LEAD
-        return cls(_GUESSED_ODDS / lead, runner_up + lead, runner_up)
+        return cls(_GUESSED_ODDS / lead, runner_up + lead, runner_up, tail=_GUESSED_TAIL)
 
     def log_probabilities(self, scores: np.ndarray) -> np.ndarray:
         if self.bend:
