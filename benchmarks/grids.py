@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from hard_pages import BLANKS, TABLES, TEXTS
 
-PAGES_A_KIND = 5
+PAGES_A_KIND = 12
 
 
 def photos(data: Path) -> None:
@@ -72,17 +72,17 @@ def composed(data: Path) -> None:
         samples = arrays["images"][chosen], arrays["labels"][chosen].astype(str)
     model = as_model("digits")
 
-    def made(make):
-        return [make(samples, np.random.default_rng(seed)) for seed in range(PAGES_A_KIND)]
+    rng, every_cell = np.random.default_rng(0), []
 
-    table("Table", "Cells", "Right", "Wrong and flagged", "Wrong and not flagged")
+    def made(make):
+        return [make(samples, rng) for _ in range(PAGES_A_KIND)]
+
+    table("Table", "Cells", "Right", "Wrong ones flagged", "Right values flagged")
     for kind, make in TABLES.items():
-        cells = np.array(
-            [cell for photo, values in made(make) for cell in _cells(read(photo, model), values)]
-        )
-        right, flagged = cells.T
-        missed = np.sum(~right & ~flagged)
-        row(kind, len(cells), f"{right.mean():.1%}", np.sum(~right & flagged), missed)
+        cells = [cell for photo, rows in made(make) for cell in _cells(read(photo, model), rows)]
+        _show(kind, cells)
+        every_cell += cells
+    _show("All", every_cell)
 
     table("Lines of numbers", "Characters", "CER")
     for kind, make in TEXTS.items():
@@ -94,14 +94,26 @@ def composed(data: Path) -> None:
     print(f"\nBlank pages that gave no text: {blanks.count('')} of {len(blanks)}.")
 
 
+def _show(kind, cells):
+    right, flagged, filled = np.array(cells).T
+    caught = f"{np.sum(~right & flagged)} of {np.sum(~right)}"
+    row(
+        kind,
+        f"{len(cells):,}",
+        f"{right.mean():.1%}",
+        caught,
+        f"{flagged[right & filled].mean():.1%}",
+    )
+
+
 def _cells(document, values):
-    """Tell for each cell of the spreadsheet whether it is right, and whether it is flagged."""
+    """Tell for each cell of the spreadsheet whether it is right, is flagged, and has a value."""
     rows = list(sheet_rows([Reading(None, document.pages)]))
     for wanted, found in zip_longest(values, rows):
         texts, doubtful = (found.texts, found.doubtful) if found else ([], [])
         for column, (value, text) in enumerate(zip_longest(wanted or [], texts)):
             if value is not None or text:
-                yield (value or "") == (text or ""), column in doubtful
+                yield (value or "") == (text or ""), column in doubtful, bool(value)
 
 
 if __name__ == "__main__":

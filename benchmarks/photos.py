@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from composing import photograph, random_amount, random_numbers, write
 
-PAGES_A_CAMERA, STRINGS = 5, 500
+PAGES_A_CAMERA, STRINGS = 15, 1000
 # EMNIST gives both cases of I, J, K, L, M, P and Y one label, though their shapes differ.
 CAPITALS = list("ABCDEFGHNOQRSTUVWXZ")
 CAMERAS = [
@@ -70,7 +70,8 @@ def composed(folder: Path, split: str) -> list[tuple[str, str, Pages]]:
     touching = [compose(f"{rng.integers(100_000):05}", None, noise=4) for _ in range(STRINGS)]
     marked = [compose(random_amount(rng), rng.uniform(0.08, 0.35), noise=4) for _ in range(STRINGS)]
     capitals = [
-        compose("\n".join(words() for _ in range(5)), 0.2, letters, **camera) for camera in CAMERAS
+        compose("\n".join(words() for _ in range(5)), 0.2, letters, **camera)
+        for camera in CAMERAS * (PAGES_A_CAMERA // 3)
     ]
     return [
         ("Pages of numbers", "digits", pages),

@@ -9,7 +9,6 @@ wordfreq for Devanagari.
 import sys
 from dataclasses import replace
 from pathlib import Path
-from string import ascii_letters, digits
 
 import numpy as np
 from bundled import devanagari, glyphs, judging, lines, shapes, writers
@@ -19,21 +18,19 @@ from glyphwise.recognition.glyphs.judge import Judge
 from glyphwise.recognition.loading import BUNDLED
 
 DATA = "NIST's sets, USPS, Chars74K, CHoiCe and fonts, with drawn glyphs and composed lines"
-# The labels besides the marks, the most samples from one source, and how many are redrawn.
-MODELS = {"digits": (digits, 60_000, 12_000), "latin": (digits + ascii_letters, 3500, 4000)}
-LINES, EPOCHS = 30_000, 6
+LINES = 30_000
 
 
 def build_model(name, sources):
-    model = shapes.train(sources, *MODELS[name], np.random.default_rng(0))
+    model = shapes.train(sources, *shapes.MODELS[name], np.random.default_rng(0))
     return replace(model, card=replace(model.card, data=DATA, credit=glyphs.CREDIT))
 
 
 def build_glyphs(data: Path, fonts: Path) -> None:
     rng = np.random.default_rng(0)
     sources = glyphs.gather(data / "glyphs", fonts, rng)
-    network = judging.train(*judging.examples(lines.Scribe(sources, rng), LINES), EPOCHS)
-    for name in MODELS:
+    network = judging.train(*judging.examples(lines.Scribe(sources, rng), LINES))
+    for name in shapes.MODELS:
         model = replace(build_model(name, sources), judge=Judge(judging.LABELS, network))
         save_part(model, BUNDLED / f"{name}.gw")
         print(f"{name}: {model.card.estimate}")

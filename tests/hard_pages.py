@@ -8,7 +8,7 @@ from functools import partial
 
 import cv2
 import numpy as np
-from composing import photograph, random_numbers, write
+from composing import photograph, random_amount, random_numbers, write
 from ruling import boxes, on_ruled_paper, put, random_values, rule, table, warped
 
 
@@ -49,10 +49,15 @@ def _glaring(make, samples, rng):
     return (0.8 * photo * (1 - glare) + 255 * glare).astype(np.uint8), truth
 
 
-def _mark_sheet(samples, rng):
-    """Print a heading and a wide column of numbers, and fill narrow columns by hand."""
+def _mark_sheet(samples, rng, *, amounts=False, pen=1.0, camera=()):
+    """Print a heading and a wide column of numbers, and fill narrow columns by hand.
+
+    `pen` is the darkness of the handwriting, where print has 1.
+    """
     marks = random_values(rng, rng.integers(8, 15), rng.integers(3, 6), empty=0.3)
-    xs = np.cumsum([60, 260, *rng.integers(85, 140, len(marks[0]))])
+    if amounts:
+        marks = [[mark and random_amount(rng) for mark in row] for row in marks]
+    xs = np.cumsum([60, 260, *rng.integers(85, 140, len(marks[0])) + 120 * amounts])
     ys = 130 + 52 * np.arange(len(marks) + 1)
     page = np.full((ys[-1] + 90, xs[-1] + 60), 255, np.uint8)
     cv2.putText(page, "2026", (60, 80), cv2.FONT_HERSHEY_DUPLEX, 1.2, 0, 2, cv2.LINE_AA)
@@ -61,13 +66,15 @@ def _mark_sheet(samples, rng):
     for x in xs:
         rule(page, (x, ys[0]), (x, ys[-1]), width=1)
     values = [[str(rng.integers(20_000, 90_000)), *row] for row in marks]
+    by_hand = np.full_like(page, 255)
     for y, row in zip(ys, values, strict=False):
         cv2.putText(page, row[0], (72, y + 36), cv2.FONT_HERSHEY_SIMPLEX, 0.9, 0, 2, cv2.LINE_AA)
         for left, right, value in zip(xs[1:], xs[2:], row[1:], strict=False):
             if value:
                 centre = np.add(((left + right) / 2, y + 26), rng.uniform(-7, 7, 2))
-                put(page, value, centre, samples, rng)
-    return _shot(page, rng, desk=90, shadow=0.25), values
+                put(by_hand, value, centre, samples, rng)
+    page = np.minimum(page, 255 - pen * ~by_hand)
+    return _shot(page, rng, desk=90, shadow=0.25, **dict(camera)), values
 
 
 def _half_ruled(samples, rng, *, across):
@@ -163,6 +170,9 @@ TABLES = {
     "perspective": partial(_slanted, _table),
     "sideways or upside down": partial(_turned, _table),
     "mark sheet": _mark_sheet,
+    "with points and signs": partial(_mark_sheet, amounts=True),
+    "the same in pencil": partial(_mark_sheet, amounts=True, pen=0.35),
+    "the same at half size": partial(_mark_sheet, amounts=True, camera={"scale": 0.5}),
     "rules between rows only": partial(_half_ruled, across=True),
     "rules between columns only": partial(_half_ruled, across=False),
     "no rules": partial(_half_ruled, across=None),

@@ -14,6 +14,9 @@ CREDIT = (
     "EMNIST: Cohen, Afshar, Tapson and van Schaik. CHoiCe: Zhang, Gedeon, Caldwell and Plested. "
 ) + fonts.CREDIT
 
+WRITTEN = ("mnist", "usps", "chars74k", "nist_capitals", "emnist", "choice")
+"""The sources that people wrote."""
+
 # EMNIST gives both cases of these one label, though their shapes differ.
 _MIXED = "IJKLMPY"
 _DRAWN_A_DIGIT, _DRAWN_A_LETTER = 100, 30

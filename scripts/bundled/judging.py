@@ -28,7 +28,7 @@ CLASSES = (*LABELS, SCRIBBLE, SPECK, MISCUT)
 # Shares of ink in common, as intersection over union. Runs in between teach nothing.
 _WHOLE, _BEST_AVAILABLE, _MISCUT = 0.88, 0.7, 0.76
 _MISCUTS_A_GLYPH, _MOST_VERSIONS = 2.2, 2
-_HIDDEN, _BATCH = (448, 256), 512
+_HIDDEN, _BATCH, _EPOCHS = (448, 256), 512, 6
 
 
 def examples(scribe, count):
@@ -103,7 +103,7 @@ def _choose(parts, spans, owners, labels, rng):
     return spans[[*chosen, *miscut]], classes + [CLASSES.index(MISCUT)] * len(miscut)
 
 
-def train(rows, targets, epochs):
+def train(rows, targets, epochs=_EPOCHS):
     """Fit a small network, and give it as a predictor of one score for each of CLASSES."""
     import torch
     from torch import nn

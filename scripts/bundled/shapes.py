@@ -2,12 +2,16 @@
 
 import zlib
 from dataclasses import replace
+from string import ascii_letters, digits
 
 import numpy as np
 
 import glyphwise as gw
 from bundled import marks, non_glyphs, pen
 from glyphwise.classifiers.predictors import Chain
+
+# The labels besides the marks, the most samples from one source, and how many are redrawn.
+MODELS = {"digits": (digits, 60_000, 12_000), "latin": (digits + ascii_letters, 3500, 4000)}
 
 _DRAWN_A_MARK, _SCRIBBLES, _GREY_LEVELS = 40, 150, 6
 _HANDICAP = 0.7

@@ -42,6 +42,9 @@ def without_texture(pieces: Pieces, grey: np.ndarray, paper: np.ndarray) -> Piec
     nearest = cv2.dilate(cv2.medianBlur(darkness, _WINDOW // 2), square(3))
     murky = pieces.mean(pieces.darkness) < 1.5 * _CLEAREST_GRAIN * pieces.mean(nearest[at])
     murky &= clarity < 0.7 * writing
+    # What lies on a far brighter ground than the grain is on the sheet, however near its edge.
+    ground = pieces.mean(paper[pieces.ys, pieces.xs])
+    murky &= (ground < 1.5 * np.median(ground[off])) | ~pieces.strokes
     clear = clarity > max(_SURELY_CLEAR, 0.5 * writing)
     return pieces.only(np.where(off, clear, ~rim | ~murky))
 

@@ -49,7 +49,8 @@ class Arc:
 class Lattice:
     """Arcs between the nodes 0 to `length`, which are positions along a line from the left.
 
-    A `sharpness` under 1 leaves the best path as it is, and gives its rivals more confidence.
+    A `sharpness` under 1 leaves the best path as it is, and gives the rivals in the ink more
+    confidence. It does not soften what the language says.
     """
 
     length: int

@@ -98,7 +98,7 @@ class Search:
                     self._follow(state, point, reached[arc.end], arc, arc.log_probability)
         for state, point in reached[lattice.length].items():
             if (weight := self._language.finish(state) if self._language else 0.0) > -inf:
-                self._link(point, self._end, None, weight)
+                self._link(point, self._end, None, 0.0, weight)
 
     def _follow(
         self,
@@ -108,14 +108,16 @@ class Search:
         arc: Arc | None,
         weight: float,
     ) -> None:
+        more = 0.0
         if self._language and arc and arc.label:
             state, more = self._language.extend(state, arc.label)
-            weight += more
-        if weight > -inf:
-            self._link(point, to[state], arc, weight)
+        if weight + more > -inf:
+            self._link(point, to[state], arc, weight, more)
 
-    def _link(self, source: _Point, target: _Point, arc: Arc | None, weight: float) -> None:
-        softened = self._sharpness * weight
+    def _link(
+        self, source: _Point, target: _Point, arc: Arc | None, of_ink: float, of_text: float
+    ) -> None:
+        weight, softened = of_ink + of_text, self._sharpness * of_ink + of_text
         self._edges.append((source, target, arc, softened))
         target.forward = _log_sum(target.forward, source.forward + softened)
         if source.best + weight > target.best:

@@ -1,7 +1,4 @@
-"""Pool two opinions of a run of ink: the judge's, and the model's of its shape alone.
-
-The says are rounded from a maximum-likelihood fit to lines composed from training glyphs.
-"""
+"""Pool two opinions of a run of ink: the judge's, and the model's of its shape alone."""
 
 from typing import NamedTuple
 
@@ -13,6 +10,7 @@ from glyphwise.layout.placement import CUT_ENDS
 from glyphwise.parallel import map_blocks
 from glyphwise.recognition.glyphs.judge import MISCUT, SCRIBBLE, SPECK, Judge
 from glyphwise.recognition.glyphs.model import GlyphModel
+from glyphwise.recognition.glyphs.weights import Weights
 
 GLYPH, TRUST, DUST = -3, -2, -1
 """A row holds the log-weight of each label, and then the probabilities that the run is one whole
@@ -28,49 +26,47 @@ _TWINS = {"O": "0", "o": "0", "I": "1", "l": "1"}
 # The judge tells these apart by the habits of each data set. It must leave room for context.
 _ALIKE, _SHARE_OF_ALIKE = ("0O", "1Il"), 0.2
 _SLASH = 0.6
-_WORTH_OF_KIND, _FOR_A_MARK, _FOR_A_CUT_MARK = 1.35, 1.0, -1.25
+# A model never saw ink that was cut. One that was taught after its judge must be heard even so.
+_TAUGHT_SAY_IN_CUT_INK = 0.6
 _BOLDNESS, _CAUTION = 3, 10.0
 _WORTH_A_LABEL, _TINY = 1e-3, 1e-30
 
 
-class _Says(NamedTuple):
-    """The weights of the judge's odds, the model's odds for whole and cut ink, and its score."""
+class Opinions(NamedTuple):
+    """For some runs: the last three columns of their rows, the judge's probabilities for the
+    labels that it shares with the model, the model's scores, and how many ends were cut."""
 
-    judge: float
-    whole: float
-    cut: float
-    score: float
-
-
-# A model saw thousands of each digit but few of each letter, and no ink that was cut.
-_OF_DIGITS, _OF_LETTERS = _Says(0.85, 0.5, 0.0, 2.3), _Says(0.85, 0.0, 0.0, 1.1)
-_OF_LESSONS = _Says(0.4, 0.8, 0.5, 1.5)
+    beliefs: np.ndarray
+    judged: np.ndarray
+    scores: np.ndarray
+    cuts: np.ndarray
 
 
 class Panel:
     """Gives a row for each crop, given the crops and their rows of `describe_placement`."""
 
-    def __init__(self, model: GlyphModel, judge: Judge) -> None:
-        self.model, self.judge = model, judge
+    def __init__(self, model: GlyphModel, judge: Judge, weights: Weights) -> None:
+        self.model, self.judge, self.weights = model, judge, weights
         self.shared = np.isin(model.labels, judge.labels)
         self.columns = [judge.labels.index(each) for each in np.array(model.labels)[self.shared]]
         self.marks = ~np.char.isalnum(judge.labels)[self.columns]
         self.priors = _priors(judge.labels, model.labels)
-        lettered = any(map(str.isalpha, model.labels))
-        self.says = _OF_LESSONS if judge.inherited else _OF_LETTERS if lettered else _OF_DIGITS
 
     def __call__(self, crops: list[np.ndarray], places: np.ndarray) -> np.ndarray:
-        blocks = map_blocks(lambda at: self._rows(crops[at], places[at]), len(crops), BLOCK)
-        return np.concatenate(blocks)
+        def rows(at: slice) -> np.ndarray:
+            return self.pool(self.hear(crops[at], places[at]))
 
-    def _rows(self, crops: list[np.ndarray], places: np.ndarray) -> np.ndarray:
+        return np.concatenate(map_blocks(rows, len(crops), BLOCK))
+
+    def hear(self, crops: list[np.ndarray], places: np.ndarray) -> Opinions:
+        """Ask the judge and the model."""
         model = self.model
         shapes = model.describer(ink_tiles(crops, is_ink=True))
         verdicts = self.judge(shapes, places) @ self.priors + _TINY
         known, letters = verdicts[:, self.columns].sum(1), verdicts[:, :SCRIBBLE].sum(1)
         glyph = known + _FOREIGN_AS_A_DIVISION * (letters - known) + verdicts[:, SCRIBBLE]
         total = glyph + verdicts[:, SPECK] + verdicts[:, MISCUT]
-        rows = np.zeros((len(crops), len(model.labels) + 3))
+        rows = np.zeros((len(crops), 3))
         rows[:, GLYPH], rows[:, DUST] = glyph / total, verdicts[:, SPECK] / total
         rows[:, TRUST] = known / (letters + verdicts[:, SCRIBBLE])
 
@@ -78,21 +74,28 @@ class Panel:
         scores = np.full((len(crops), len(model.labels)), model.calibration.runner_up)
         scores[asked] = model.scorer(shapes[asked])
         judged, cuts = verdicts[:, self.columns] / known[:, None], places[:, CUT_ENDS].sum(axis=1)
-        rows[:, :GLYPH][:, self.shared] = self._pooled(judged, scores, cuts[:, None])
+        return Opinions(rows, judged, scores, cuts[:, None])
+
+    def pool(self, opinions: Opinions) -> np.ndarray:
+        """Give the rows."""
+        beliefs, judged, scores, cuts = opinions
+        rows = np.hstack([np.zeros(scores.shape), beliefs])
+        rows[:, :GLYPH][:, self.shared] = self._pooled(judged, scores, cuts)
         if self.judge.inherited:
             self._add_lessons(rows, scores)
         return rows
 
     def _pooled(self, judged: np.ndarray, scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
         """Weigh the shared labels. The model has no say in marks, which their place tells."""
-        says, calibration, glyphs = self.says, self.model.calibration, ~self.marks
-        weights = _WORTH_OF_KIND * np.log(judged) + _FOR_A_MARK + _FOR_A_CUT_MARK * cuts
+        says, calibration, glyphs = self.weights, self.model.calibration, ~self.marks
+        weights = says.kind * np.log(judged) + says.mark + says.cut_mark * cuts
         scores = scores[:, self.shared][:, glyphs]
         kind = judged[:, glyphs].sum(axis=1, keepdims=True)
+        heard = np.where(cuts, _TAUGHT_SAY_IN_CUT_INK * self.judge.inherited, 1)
         weights[:, glyphs] = (
-            _WORTH_OF_KIND * np.log(kind)
+            says.kind * np.log(kind)
             + says.judge * np.log(judged[:, glyphs] / kind)
-            + np.where(cuts, says.cut, says.whole) * calibration.log_probabilities(scores)
+            + says.model * heard * calibration.log_probabilities(scores)
             + says.score * self._heights(scores)
         )
         return weights
@@ -108,7 +111,9 @@ class Panel:
         logs = calibration.log_probabilities(scores) + calibration.log_known(scores)[:, None]
         new = np.exp(logs[:, ~self.shared]).sum(axis=1)
         old = rows[:, :GLYPH] + np.log(np.maximum(1 - new, _TINY))[:, None]
-        rows[:, :GLYPH] = np.where(self.shared, old, logs + self.says.score * self._heights(scores))
+        rows[:, :GLYPH] = np.where(
+            self.shared, old, logs + self.weights.score * self._heights(scores)
+        )
         # To the judge a new glyph is often two that it knows, and it is very sure of them.
         whole, broken = new**_BOLDNESS, np.abs(1 - new) ** _BOLDNESS
         rows[:, GLYPH] = np.maximum(rows[:, GLYPH], whole / (whole + _CAUTION * broken))
