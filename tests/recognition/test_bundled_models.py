@@ -7,18 +7,19 @@ import numpy as np
 import pytest
 from composing import photograph, random_numbers, write
 from PIL import Image, ImageDraw, ImageFont
+from ruling import table
 
 import glyphwise as gw
 from glyphwise.recognition.loading import as_model
 
 
-def printed(text):
+def printed(text, spacing=4, space=30):
     """Set a text in Pillow's own font, which no model was trained on."""
     page = Image.new("L", (44 * len(text) + 80, 140), 255)
     font, x = ImageFont.load_default(56), 40
     for character in text:
         ImageDraw.Draw(page).text((x, 35), character, 0, font)
-        x += font.getlength(character) + 4 + 30 * (character == " ")
+        x += font.getlength(character) + spacing + space * (character == " ")
     return page
 
 
@@ -52,6 +53,24 @@ def test_a_crossed_7_and_a_flagged_1_are_read():
 @pytest.mark.parametrize("text", ["ROOM 101", "BOILS 2010", "Cool socks", "Hello world"])
 def test_latin_tells_look_alikes_by_size_and_neighbours(text):
     assert gw.read(printed(text), "latin").text == text
+
+
+@pytest.mark.parametrize("text", ["TOTAL MARKS", "Second class", "Room 2175"])
+def test_the_narrow_spaces_of_print_part_words(text):
+    assert gw.read(printed(text, spacing=0, space=0), "latin").text == text
+
+
+def test_a_table_of_squat_and_flat_glyphs_has_one_in_each_cell():
+    shapes = {"一": [(0, 5, 10, 5)], "二": [(2, 2, 8, 2), (0, 8, 10, 8)]}
+    shapes["三"] = [(1, 0, 9, 0), (2, 5, 8, 5), (0, 10, 10, 10)]
+    shapes["十"] = [(0, 4, 10, 4), (5, 0, 5, 10)]
+    samples, rng = drawn(shapes, 10), np.random.default_rng(0)
+    values = [[*"三二二三"], [*"二一三十"], [*"二三一三"]]
+    page = photograph(table(values, samples, rng, cell=(80, 80)), rng, noise=2)
+
+    (found,) = gw.read(page, gw.GlyphRecognizer().fit(*samples)).pages[0].tables
+
+    assert found.rows == values
 
 
 def test_a_bare_stroke_follows_its_page():

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from glyphwise.document import Box
 from glyphwise.imaging.pieces import Pieces
 from glyphwise.imaging.skew import level
 from glyphwise.layout.lines import InkLine
 
 # Writing under this share of the table's usual height is a mark, and no guide to size.
 _SMALLEST_BODY = 0.5
+_FEWEST_BOXES = 4
 
 
 def find_cell_lines(
@@ -27,6 +29,30 @@ def find_cell_lines(
         [_line(row, boxes, usual) for row in _rows(cell, boxes, usual)] if len(cell) else []
         for cell in members
     ]
+
+
+def find_boxed_glyphs(
+    pieces: Pieces, cells: Sequence[Sequence[int] | np.ndarray], skew: float
+) -> list[list[InkLine]] | None:
+    """Give each cell's one line, if the cells seem to hold a glyph each.
+
+    Then a glyph that is squat, as ص is, or in flat strokes, as 三 is, has the size of the others.
+    """
+    members = [np.asarray(cell, int) for cell in cells]
+    if sum(map(bool, map(len, members))) < _FEWEST_BOXES:
+        return None
+    boxes = pieces.bounds(*level(pieces.xs, pieces.ys, skew)).astype(float)
+    around = {n: Box.around(boxes[cell]) for n, cell in enumerate(members) if len(cell)}
+    widths, heights = np.array([(x1 - x0, y1 - y0) for x0, y0, x1, y1 in around.values()]).T
+    usual = float(np.quantile(heights, 0.7))
+    if np.quantile(widths, 0.8) > 1.4 * usual or heights.max() > 1.8 * usual:
+        return None
+    lines: list[list[InkLine]] = [[] for _ in members]
+    for number, (_, top, _, bottom) in around.items():
+        row = members[number][np.argsort(boxes[members[number], ::2].mean(axis=1))]
+        middle, height = np.outer([(top + bottom) / 2, max(bottom - top, usual)], np.ones(len(row)))
+        lines[number] = [InkLine(row, boxes[row], middle, height)]
+    return lines
 
 
 def _rows(cell: np.ndarray, boxes: np.ndarray, usual: float) -> list[np.ndarray]:

@@ -11,6 +11,9 @@ from glyphwise.imaging.skew import level
 # All in glyph heights.
 _USUAL_GAP, _ALWAYS_A_SPACE = 0.35, 1.6
 _NARROWEST_GLYPH = 0.45
+_GAP_IN_PRINT, _STRAY_IN_PRINT = 0.22, 0.03
+# Printed digits all have one width, which leaves more room beside a 1 than beside any letter.
+_SPACE_BETWEEN_LETTERS, _SPACE_BY_A_DIGIT = 0.3, 0.42
 # It takes a pattern or a lexicon to overrule the gaps, and nothing overrules a plain one.
 _LEAST_ODDS, _MOST_ODDS = 2.5, 6.0
 
@@ -25,13 +28,35 @@ def find_words(lines: Sequence[Sequence[Glyph]], skew: float) -> list[list[Word]
     return words
 
 
-def space_odds(lines: Sequence[Sequence[Box]], skew: float) -> list[list[float]]:
-    """Give the log-odds of a space in each gap of each line. They are infinite beyond doubt."""
-    odds = []
-    for excess in _excesses([_gaps(line, skew) for line in lines]):
+def space_odds(
+    lines: Sequence[Sequence[Box]], skew: float, letters: Sequence[Sequence[bool]] = ()
+) -> list[list[float]]:
+    """Give the log-odds of a space in each gap of each line. They are infinite beyond doubt.
+
+    `letters` says which glyphs are letters. A line that has some may have print's narrow spaces.
+    """
+    odds, gaps = [], [_gaps(line, skew) for line in lines]
+    for number, excess in enumerate(_excesses(gaps)):
+        if letters and sum(letters[number]) > 1 and _is_print(lines[number], gaps[number], skew):
+            excess = np.maximum(excess, _excess_in_print(gaps[number], letters[number]))
         graded = np.where(excess > 0, _LEAST_ODDS + 4 * excess, 7 * excess - _LEAST_ODDS)
         odds.append(np.where(np.abs(graded) > _MOST_ODDS, graded * np.inf, graded).tolist())
     return odds
+
+
+def _is_print(boxes: Sequence[Box], gaps: np.ndarray, skew: float) -> bool:
+    """Tell whether most glyphs stand close together and exactly on one baseline."""
+    if len(gaps) < 3 or np.median(gaps) > _GAP_IN_PRINT:
+        return False
+    x0, y0, x1, y1 = np.array(boxes).T
+    _, feet = level((x0 + x1) / 2, y1, skew)
+    return bool(np.median(np.abs(np.diff(feet))) <= max(_STRAY_IN_PRINT * np.max(y1 - y0), 1))
+
+
+def _excess_in_print(gaps: np.ndarray, letters: Sequence[bool]) -> np.ndarray:
+    between_letters = np.logical_and(letters[:-1], letters[1:])
+    least = np.where(between_letters, _SPACE_BETWEEN_LETTERS, _SPACE_BY_A_DIGIT)
+    return 2 * (gaps - np.maximum(least, np.median(gaps) + _GAP_IN_PRINT))
 
 
 def _gaps(boxes: Sequence[Box], skew: float) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 
 from glyphwise.document import DOUBT_BELOW, UNREADABLE, Box, Glyph, Line, Word
 from glyphwise.imaging.page import Ink
-from glyphwise.layout.cell_lines import find_cell_lines
+from glyphwise.layout.cell_lines import find_boxed_glyphs, find_cell_lines
 from glyphwise.layout.direction import in_reading_order
 from glyphwise.layout.lines import InkLine, Layout
 from glyphwise.layout.oddities import count_oddities
@@ -67,7 +67,9 @@ def read_cells(
     Sizes are judged across the cells, so a lone dash or speck is not taken for a digit. A cell
     that is empty, or holds only dust, has no lines and no unread ink.
     """
-    by_cell = find_cell_lines(ink.pieces, cells, skew)
+    any_script = isinstance(model, GlyphModel) and not model.judge
+    boxed = find_boxed_glyphs(ink.pieces, cells, skew) if any_script else None
+    by_cell = boxed or find_cell_lines(ink.pieces, cells, skew)
     layout = Layout(tuple(line for lines in by_cell for line in lines), skew)
     readings = _read_groups(ink, layout, [len(lines) for lines in by_cell], model, options)
     read = (writing_of(path, model, options.reject) for _, path in readings)
@@ -92,7 +94,8 @@ def _glyph_drafts(ink: Ink, layout: Layout, model: GlyphModel) -> tuple[Iterator
     lattices = list(glyph_lattices(ink, layout, model))
     firsts = [Search(lattice).path for lattice in lattices]
     glyphs = [[step.arc for step in path if step.arc.label] for path in firsts]
-    odds = space_odds([[arc.box for arc in arcs] for arcs in glyphs], layout.skew)
+    letters = [[(arc.label or "").isalpha() for arc in arcs] for arcs in glyphs]
+    odds = space_odds([[arc.box for arc in arcs] for arcs in glyphs], layout.skew, letters)
     habits = Habits(arc.label or "" for arcs in glyphs for arc in arcs)
     drafts = (
         Draft(lattice, path, {arc.start: o for arc, o in zip(arcs[1:], gaps, strict=True)})
