@@ -1,6 +1,8 @@
 import os
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -92,11 +94,20 @@ def test_opencv_scores_as_onnx_runtime_does(model, monkeypatch):
         pytest.skip("onnxruntime is not installed")
     usual = onnx_graph.scorer_of(model.network.layers)
     monkeypatch.setattr(onnx_graph, "find_spec", lambda name: None)
-    other = onnx_graph.scorer_of.__wrapped__(model.network.layers)
+    other = onnx_graph._built.__wrapped__(model.network.layers)
 
     for width in (90, 26, 400):
         planes = np.random.default_rng(0).random((1, 8, 12, width), np.float32)
         np.testing.assert_allclose(other(planes), usual(planes), atol=1e-3)
+
+
+def test_threads_that_start_together_share_one_scorer(model, monkeypatch):
+    graph_of, layers = onnx_graph._model, model.network.layers
+    monkeypatch.setattr(onnx_graph, "_model", lambda parts: time.sleep(0.05) or graph_of(parts))
+    onnx_graph._built.cache_clear()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(onnx_graph.scorer_of, [layers] * 4))) == 1
 
 
 def test_without_spaces_in_its_transcripts_a_gap_parts_words_but_not_a_number(digits, model):

@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
+from glyphwise.parallel import fork_safe_lock
+
 if TYPE_CHECKING:
     from glyphwise.recognition.lines.network import Convolution
 
@@ -22,10 +24,18 @@ _FLOAT, _INTS, _IR_VERSION, _OPERATOR_SET = 1, 7, 8, 13
 
 Scorer = Callable[[np.ndarray], np.ndarray]
 
+_building = fork_safe_lock()
 
-@lru_cache(8)
+
 def scorer_of(layers: tuple["Convolution", ...]) -> Scorer:
     """Give the function from planes to scores, both shaped (1, depth, rows, columns)."""
+    # Threads start on a new model together, and each would build its own.
+    with _building:
+        return _built(layers)
+
+
+@lru_cache(8)
+def _built(layers: tuple["Convolution", ...]) -> Scorer:
     # ONNX Runtime comes late to each new Python. OpenCV takes twice as long.
     return (_by_onnx_runtime if find_spec("onnxruntime") else _by_opencv)(_model(layers))
 
