@@ -1,15 +1,11 @@
 """The line reader: accuracy, learning curve, the bundled model, and speed beside RapidOCR.
 
-Run `python benchmarks/lines.py DATA accuracy|curve|bundled|speed`. Everything runs on one thread
-and is timed in CPU time. The first two train for half an hour in all; with
-LINE_MODELS set to a folder, they keep their models there and use them again. For `speed`, set
-RAPIDOCR_PYTHON as benchmarks/readers.py says.
+Run `python benchmarks/lines.py DATA accuracy|curve|bundled|touching|speed`. The first two train for
+40 minutes in all; with LINE_MODELS set to a folder, they keep their models there and use them
+again. `speed` is in CPU time; for it, set RAPIDOCR_PYTHON as benchmarks/readers.py says.
 """
 
 import os
-
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", ORT_DISABLE_TELEMETRY="1")
-
 import subprocess
 import sys
 import tempfile
@@ -17,6 +13,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import photos
 from measuring import row, table, timed
 
 import glyphwise as gw
@@ -25,12 +22,15 @@ from glyphwise.evaluation.scores import character_error_rate
 from glyphwise.modelfile import save_part
 from glyphwise.recognition.lines.training import Settings, train_line_model
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from composing import photograph, write
+
 SETS = ("cheques", "hindi", "french")
-# A minute for every 80 lines, so that each size gets as many passes. The rest take the default.
-MINUTES = {("french", 100): 1.25, ("french", 300): 3.75, ("french", None): 12.5}
 # Only its recogniser, on one line at a time, which is its fastest way on a processor.
 RAPIDOCR = """
-import sys, time, numpy as np
+import os, sys, time, numpy as np
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 from rapidocr import RapidOCR
 threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
 engine = RapidOCR(params=threads)
@@ -52,9 +52,8 @@ def trained(data, name, size=None):
     lines = gw.load_dataset(data / "lines" / name).training_part()
     if size:
         lines = lines.take(np.random.default_rng(0).permutation(len(lines))[:size])
-    settings = Settings(MINUTES.get((name, size)), clock=time.process_time)
     model, report = train_line_model(
-        lines.images, lines.labels, settings, groups=lines.groups, name=name
+        lines.images, lines.labels, Settings(), groups=lines.groups, name=name
     )
     print(f"{name}: {report.estimate}; {report.suspects}", file=sys.stderr)
     if kept:
@@ -85,10 +84,24 @@ def curve(data):
 
 def bundled(data):
     table("Data", "Images", "CER without spaces", "Exact")
-    photos = (f"photos/devanagari-{kind}" for kind in ("words", "digits", "pages"))
-    for name in ("lines/hindi", *photos):
+    folders = (f"photos/devanagari-{kind}" for kind in ("words", "digits", "pages"))
+    for name in ("lines/hindi", *folders):
         result = evaluate("devanagari", gw.load_dataset(data / name, kind="lines"))
         row(name, result.n, f"{result.cer_no_spaces:.1%}", f"{result.accuracy:.1%}")
+
+
+def touching(data):
+    """The strings are those of benchmarks/photos.py. Their length is not given away."""
+    rng, digits = np.random.default_rng(1), photos.glyphs(data / "glyphs" / "mnist.npz", "train")
+    texts = ["".join(rng.choice([*"0123456789"], rng.integers(3, 8))) for _ in range(12_000)]
+    images = [photograph(write(text, digits, rng, gap=None), rng, noise=4) for text in texts]
+    reader = gw.LineRecognizer(steps=6000).fit(images, texts)
+    sets = {name: pages for name, _, pages in photos.composed(data / "glyphs", "test")}
+    table("Reader", "CER", "Exact")
+    for name, model in (("`digits`, by the glyph search", "digits"), ("A line model", reader)):
+        counts = photos.score(sets["Five digits that touch"], model)
+        wrong, exact = counts["wrong"] / counts["characters"], counts["exact"] / counts["pages"]
+        row(name, f"{wrong:.2%}", f"{exact:.1%}")
 
 
 def speed(data):
@@ -112,4 +125,5 @@ def speed(data):
 
 
 if __name__ == "__main__":
-    {run.__name__: run for run in (accuracy, curve, bundled, speed)}[sys.argv[2]](Path(sys.argv[1]))
+    runs = {run.__name__: run for run in (accuracy, curve, bundled, touching, speed)}
+    runs[sys.argv[2]](Path(sys.argv[1]))

@@ -21,11 +21,14 @@ from glyphwise.recognition.loading import as_line_model
 torch = pytest.importorskip("torch", reason="the extra `lines` is not installed")
 from glyphwise.recognition.lines import learner  # noqa: E402
 
+FULL_SIZE = learner._LAYERS
+
 
 @pytest.fixture(autouse=True)
 def small(monkeypatch):
     monkeypatch.setattr(learner, "_LAYERS", small_layers())
     monkeypatch.setattr(schedule, "_BAND", 2048)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
 
 
 @pytest.fixture
@@ -59,7 +62,7 @@ def test_fine_tuning_adds_a_character_and_names_a_wrong_transcript(digits):
 
 
 def test_arrays_compute_what_pytorch_does(monkeypatch):
-    monkeypatch.undo()
+    monkeypatch.setattr(learner, "_LAYERS", FULL_SIZE)
     monkeypatch.setattr(learner, "_DROPOUT", 0)
     random = np.random.default_rng(0)
     ink = random.integers(0, 256, (64, 80), np.uint8)

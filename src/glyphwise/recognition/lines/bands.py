@@ -1,6 +1,8 @@
 """Training batches: samples end to end in one band, each distorted afresh."""
 
 from collections.abc import Iterator
+from itertools import islice
+from math import ceil, exp
 from typing import NamedTuple
 
 import cv2
@@ -8,6 +10,7 @@ import numpy as np
 
 from glyphwise.features.frames import line_planes
 from glyphwise.imaging.strips import HEIGHT, ROWS
+from glyphwise.parallel import map_threads
 from glyphwise.recognition.lines.network import FRAME
 
 # Standard deviations. Sizes are logarithms, and shifts are in pixels.
@@ -17,6 +20,7 @@ _RIPPLES = ((24, 1.7), (10, 0.8))
 _COLUMNS_A_BLOT = 90
 # Widths are rounded up to this, since PyTorch prepares its kernels anew for each shape.
 _ROUND = 512
+_AT_ONCE = 16
 
 
 class Sample(NamedTuple):
@@ -40,41 +44,70 @@ def frames_needed(outputs: np.ndarray) -> int:
     return len(outputs) + int(np.count_nonzero(outputs[1:] == outputs[:-1]))
 
 
+class _Placing(NamedTuple):
+    """A sample, its affine map into so many columns, and how much thicker its pen gets."""
+
+    sample: Sample
+    matrix: np.ndarray
+    columns: int
+    pen: float
+
+
 def bands(samples: Iterator[Sample], width: int, random: np.random.Generator) -> Iterator[Band]:
-    """Fill bands of about `width` columns, for as long as there are samples."""
-    held: list[Sample] = []
-    inks: list[np.ndarray] = []
-    edges = [0]
+    """Fill bands of about `width` columns, for as long as there are samples.
+
+    Several are drawn at once on all cores, each by its own generator, so cores change nothing.
+    """
+    rows = _rows(samples, width, random)
+    while some := list(islice(rows, _AT_ONCE)):
+        yield from map_threads(
+            lambda job: _drawn(*job), zip(some, random.spawn(len(some)), strict=True)
+        )
+
+
+def _rows(
+    samples: Iterator[Sample], width: int, random: np.random.Generator
+) -> Iterator[list[_Placing]]:
+    row: list[_Placing] = []
+    filled = 0
     for sample in samples:
-        ink = _placed(sample, random)
-        if held and edges[-1] + ink.shape[1] > width:
-            inks.append(np.zeros((HEIGHT, -edges[-1] % _ROUND), np.uint8))
-            band = _worn(_rippled(np.hstack(inks), random), random)
-            yield Band(line_planes(band), held, np.array(edges) // FRAME)
-            held, inks, edges = [], [], [0]
-        held.append(sample)
-        inks.append(ink)
-        edges.append(edges[-1] + ink.shape[1])
+        placing = _placing(sample, random)
+        if row and filled + placing.columns > width:
+            yield row
+            row, filled = [], 0
+        row.append(placing)
+        filled += placing.columns
 
 
-def _placed(sample: Sample, random: np.random.Generator) -> np.ndarray:
-    """Scale, slant and tilt a sample, change its pen, and put a gap after it."""
-    size, wide, slant, shift, tilt, pen = random.standard_normal(6).clip(-2.2, 2.2)
-    ink, length = sample.ink, sample.ink.shape[1]
+def _drawn(row: list[_Placing], random: np.random.Generator) -> Band:
+    edges = np.cumsum([0, *(placing.columns for placing in row)])
+    inks = [*map(_placed, row), np.zeros((HEIGHT, -edges[-1] % _ROUND), np.uint8)]
+    band = _worn(_rippled(np.hstack(inks), random), random)
+    return Band(line_planes(band), [placing.sample for placing in row], edges // FRAME)
+
+
+def _placing(sample: Sample, random: np.random.Generator) -> _Placing:
+    """Choose a sample's scale, slant, tilt and pen, and the gap after it."""
+    size, wide, slant, shift, tilt, pen = random.standard_normal(6).clip(-2.2, 2.2).tolist()
+    length = sample.ink.shape[1]
+    size = exp(_SIZE * size)
+    wide = max(size * exp(_WIDTH * wide), 1.1 * FRAME * frames_needed(sample.outputs) / length)
+    tilt *= min(0.035, 4 / length)
+    # Mostly the gap between two words, and at times the end of a line.
+    gap = random.uniform(4, 22) if random.random() < 0.8 else random.uniform(22, 70)
+    matrix = np.array([[wide, _SLANT * slant, 0], [tilt, size, 0]])
+    middle = wide * length / 2 + 2, HEIGHT / 2 + _SHIFT * shift
+    matrix[:, 2] = middle - matrix[:, :2] @ (length / 2, ROWS / 2)
+    return _Placing(sample, matrix, ceil((wide * length + gap) / FRAME) * FRAME, pen)
+
+
+def _placed(placing: _Placing) -> np.ndarray:
+    ink, pen = placing.sample.ink, placing.pen
     if abs(pen) > 0.6:
         changed = (cv2.dilate if pen > 0 else cv2.erode)(ink, np.ones((2, 2), np.uint8))
         share = min(abs(pen) - 0.4, 1 if pen > 0 else 0.7)
         ink = cv2.addWeighted(changed, share, ink, 1 - share, 0)
-    size = np.exp(_SIZE * size)
-    wide = max(size * np.exp(_WIDTH * wide), 1.1 * FRAME * frames_needed(sample.outputs) / length)
-    tilt *= min(0.035, 4 / length)
-    # Mostly the gap between two words, and at times the end of a line.
-    gap = random.uniform(4, 22) if random.random() < 0.8 else random.uniform(22, 70)
-    total = -int(-(wide * length + gap) // FRAME) * FRAME
-    matrix = np.array([[wide, _SLANT * slant, 0], [tilt, size, 0]])
-    middle = wide * length / 2 + 2, HEIGHT / 2 + _SHIFT * shift
-    matrix[:, 2] = middle - matrix[:, :2] @ (length / 2, ROWS / 2)
-    return cv2.warpAffine(ink, matrix, (total, HEIGHT))
+    return cv2.warpAffine(ink, placing.matrix, (placing.columns, HEIGHT))
 
 
 def _field(width: int, spacing: int, random: np.random.Generator, rows: int = 0) -> np.ndarray:

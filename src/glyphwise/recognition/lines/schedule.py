@@ -52,7 +52,6 @@ class Budget(NamedTuple):
 
     seconds: float
     steps: float
-    clock: Callable[[], float] = time.monotonic
 
 
 class Outcome:
@@ -134,8 +133,8 @@ def run(
             rate = min(step / _WARM_STEPS, (1 - outcome.status.share_done) / _COOLING, 1)
             outcome.count(band.samples, learner.step(band, rate))
             if step == 1:  # It may have compiled, which is no time spent learning.
-                began = budget.clock()
-            seconds = budget.clock() - began
+                began = time.monotonic()
+            seconds = time.monotonic() - began
             done = max(seconds / budget.seconds, step / budget.steps)
             outcome.status = Status(min(done, 1), seconds, outcome.status.cer)
             if done >= 1:

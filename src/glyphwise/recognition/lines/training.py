@@ -1,9 +1,8 @@
 """Learn a line model from transcribed lines, words or pages."""
 
 import os
-import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from math import inf, sqrt
 
@@ -38,8 +37,6 @@ class Settings:
     ----------
     composed_share : float
         The share of training that goes to composed lines, if there are fonts or glyphs.
-    clock : callable
-        Gives the seconds that `minutes` are counted in.
     """
 
     minutes: float | None = None
@@ -49,7 +46,6 @@ class Settings:
     glyphs: Dataset | None = None
     seed: int = 0
     composed_share: float = 0.5
-    clock: Callable[[], float] = field(default=time.monotonic, repr=False)
 
     def __post_init__(self) -> None:
         for name, amount in (("minutes", self.minutes), ("steps", self.steps)):
@@ -207,8 +203,8 @@ def _budget(
 ) -> Budget:
     """By default, more text and a larger alphabet get more time."""
     if settings.minutes or settings.steps:
-        return Budget(60 * (settings.minutes or inf), settings.steps or inf, settings.clock)
+        return Budget(60 * (settings.minutes or inf), settings.steps or inf)
     characters = sum(len(sample.outputs) - 1 for sample in samples)
     minutes = min(max(sqrt(characters * outputs) / 57, 2), _LONGEST_DEFAULT)
     steps = max(schedule.steps_of_passes(samples, _MOST_PASSES), _FEWEST_STEPS)
-    return Budget(60 * minutes, inf if composes else steps, settings.clock)
+    return Budget(60 * minutes, inf if composes else steps)
