@@ -70,6 +70,15 @@ def test_show_through_is_neither_read_nor_reported(plain_digits, rng, dark):
     assert not page.unread and not any(line.unread for line in page.lines)
 
 
+def test_pencil_among_show_through_is_reported(plain_digits, rng, dark):
+    back = written(plain_digits, rng, *((" 2734 5727 342", 380, y) for y in (140, 260, 380)))
+    pale = np.minimum(back[:, ::-1], written(plain_digits, rng, ("27345", 450, 200)))
+
+    (page,) = read(photograph(np.minimum(dark, paled(pale, 0.25, 2)), rng, noise=2)).pages
+
+    assert [len(line.unread) for line in page.lines] == [0, 1, 0]
+
+
 def test_a_point_in_pencil_is_no_dust(plain_digits, rng, dark):
     pencil = paled(written(plain_digits, rng, ("37.25", 450, 200)), 0.3)
 

@@ -11,7 +11,7 @@ from glyphwise.imaging.page import Ink
 from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.loading import Model
 
-_MOST_GLYPHS, _MANY_GLYPHS = 48, 12
+_MOST_GLYPHS, _MANY_GLYPHS, _FEWEST_IN_A_ROW = 400, 12, 3
 # Log-odds: the limits for one glyph, a clear lead in all, and the mean of legible glyphs.
 _LEAST_ODDS, _MOST_ODDS, _CLEAR_LEAD, _LEGIBLE = -3.0, 10.0, 4.0, 3.0
 # Nobody would check more places than this one by one, so they are named as one.
@@ -28,22 +28,38 @@ def settle_faded(ink: Ink, model: Model) -> tuple[Ink, list[Box]]:
     faded = replace(ink, pieces=ink.faded)
     glyphs = np.flatnonzero(glyph_like(ink.faded, ink.pieces.glyph_size)).tolist()
     if isinstance(model, GlyphModel):
-        crops = [faded.crop([each]) for each in glyphs[:: 1 + len(glyphs) // _MOST_GLYPHS]]
+        some = np.array(glyphs[:: 1 + len(glyphs) // _MOST_GLYPHS])
+        crops = [faded.crop([each]) for each in some]
         odds = _odds(model, crops)
-        lead = odds - _odds(model, [crop[:, ::-1].copy() for crop in crops])
-        if len(crops) >= _MANY_GLYPHS and lead < _CLEAR_LEAD:
-            return ink, []
-        if lead > _CLEAR_LEAD and odds > _LEGIBLE * len(crops):
+        leads = odds - _odds(model, [crop[:, ::-1].copy() for crop in crops])
+        if len(some) >= _MANY_GLYPHS and leads.sum() < _CLEAR_LEAD:
+            # Most of it shows through, yet a line of pencil may stand among it.
+            return ink, [
+                faded.box(some[row].tolist())
+                for row in _rows(ink.faded.boxes[some], ink.pieces.glyph_size)
+                if len(row) >= _FEWEST_IN_A_ROW and _is_writing(odds[row], leads[row])
+            ]
+        if _is_writing(odds, leads):
             return replace(ink, pieces=merged(ink.pieces, ink.faded), faded=None), []
     if len(glyphs) > _MOST_PLACES:
         return ink, [faded.box(glyphs)]
     return ink, [faded.box([each]) for each in glyphs]
 
 
-def _odds(model: GlyphModel, crops: list[np.ndarray]) -> float:
-    """Sum the log-odds of each crop's best reading."""
+def _odds(model: GlyphModel, crops: list[np.ndarray]) -> np.ndarray:
+    """Give the log-odds of each crop's best reading."""
     best = np.minimum(model.log_evidence(crops).max(axis=1).astype(float), -np.exp(-_MOST_ODDS))
-    return float(np.maximum(best - np.log(-np.expm1(best)), _LEAST_ODDS).sum())
+    return np.maximum(best - np.log(-np.expm1(best)), _LEAST_ODDS)
+
+
+def _is_writing(odds: np.ndarray, leads: np.ndarray) -> bool:
+    return bool(leads.sum() > _CLEAR_LEAD and odds.mean() > _LEGIBLE)
+
+
+def _rows(boxes: np.ndarray, size: float) -> list[np.ndarray]:
+    middles = boxes[:, 1::2].mean(axis=1)
+    order = np.argsort(middles)
+    return np.split(order, np.flatnonzero(np.diff(middles[order]) > size / 2) + 1)
 
 
 def in_cells(table: Table, places: Sequence[Box]) -> tuple[Table, list[Box]]:
