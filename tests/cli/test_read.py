@@ -15,6 +15,7 @@ import pillow_heif
 import pypdfium2 as pdfium
 import pytest
 from batch_inputs import LOCKED_PDF, drawn, save
+from digit_lines import FROZEN
 from lxml import etree
 from PIL import Image
 
@@ -309,6 +310,15 @@ def test_a_slip_of_o_for_m_costs_no_model(read, photo, name):
 
     assert (code, Path(name).read_bytes()) == (2, b"hours of work")
     assert "will not be overwritten" in told
+
+
+def test_a_model_is_spared_whatever_its_name(read, photo):
+    model = FROZEN.read_bytes()
+    Path("mine.model").write_bytes(model)
+
+    code, _, _ = read(photo, "-o", "mine.model")
+
+    assert (code, Path("mine.model").read_bytes()) == (2, model)
 
 
 @pytest.mark.parametrize(("option", "name"), [("-o", "marks.xls"), ("--overlay", "seen.jpg")])

@@ -185,7 +185,7 @@ def test_an_apostrophe_that_only_keeps_a_cell_as_text_is_taken_off(tmp_path, nam
 
 
 def test_invisible_marks_that_pasting_leaves_make_no_other_class_or_writer(tmp_path):
-    texts = ["ب", "\u200fب", "\u202bب\u202c", "\ufeffب", "ب\u200d"]
+    texts = ["ب", "\u200fب\u061c", "\u202bب\u202c", "\ufeff\u202dب", "ب\u200d"]
     rows = [[f"{index}.png", text, text] for index, text in enumerate(texts)]
 
     dataset = load_dataset(write(tmp_path / "labels.csv", [HEADER[:3], *rows]))

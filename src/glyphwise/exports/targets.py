@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from glyphwise.errors import InputError
+from glyphwise.errors import InputError, ModelFileError
 
 MARK = b"Written by glyphwise read"
 """Stands near the start of each PDF and PNG that reading makes."""
@@ -44,7 +44,7 @@ def spare_originals(path: Path, mark: bytes = MARK) -> Path:
     """Refuse a model, a project, or an image or PDF without our mark: it may be the only copy."""
     if not os.path.isfile(path) or _bears(mark, path):  # noqa: PTH113
         return path
-    if path.suffix.lower() in (".gw", ".sqlite"):
+    if path.suffix.lower() in (".gw", ".sqlite") or _is_model(path):
         raise InputError(f"{path}: is a model or a project, and will not be overwritten")
     from glyphwise.inputs.page_files import file_pages
 
@@ -57,6 +57,15 @@ def spare_originals(path: Path, mark: bytes = MARK) -> Path:
         f"{path}: is an image or PDF from elsewhere, and will not be overwritten; "
         "delete it or choose another name"
     )
+
+
+def _is_model(path: Path) -> bool:
+    from glyphwise.modelfile.container import saved_kind
+
+    try:
+        return bool(saved_kind(path))
+    except ModelFileError:
+        return False
 
 
 def _bears(mark: bytes, path: Path) -> bool:
