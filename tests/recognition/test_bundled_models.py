@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from composing import photograph, random_numbers, write
 from PIL import Image, ImageDraw, ImageFont
-from ruling import table
+from ruling import put, table
 
 import glyphwise as gw
 from glyphwise.recognition.loading import as_model
@@ -66,9 +66,24 @@ def test_a_table_of_squat_and_flat_glyphs_has_one_in_each_cell():
     shapes["十"] = [(0, 4, 10, 4), (5, 0, 5, 10)]
     samples, rng = drawn(shapes, 10), np.random.default_rng(0)
     values = [[*"三二二三"], [*"二一三十"], [*"二三一三"]]
-    page = photograph(table(values, samples, rng, cell=(80, 80)), rng, noise=2)
+    specked = cv2.circle(table(values, samples, rng, cell=(110, 110)), (390, 280), 2, 0, -1)
+    model = gw.GlyphRecognizer().fit(*samples)
 
-    (found,) = gw.read(page, gw.GlyphRecognizer().fit(*samples)).pages[0].tables
+    (found,) = gw.read(photograph(specked, rng, noise=2), model).pages[0].tables
+
+    assert [[cell.removesuffix(" \ufffd") for cell in row] for row in found.rows] == values
+
+
+def test_two_lines_in_a_cell_are_not_taken_for_one_glyph(plain_digits):
+    rng = np.random.default_rng(0)
+    page = table([[""] * 3] * 2, plain_digits, rng, cell=(130, 130))
+    values = [["23\n45", "67\n80", "52\n34"], ["76", "20\n43", "65\n87"]]
+    for (row, column), value in np.ndenumerate(values):
+        for number, line in enumerate(value.split()):
+            put(page, line, (135 + 130 * column, 108 + 130 * row + 54 * number), plain_digits, rng)
+    model = gw.GlyphRecognizer().fit(*plain_digits)
+
+    (found,) = gw.read(photograph(page, rng, noise=2), model).pages[0].tables
 
     assert found.rows == values
 

@@ -12,6 +12,8 @@ from glyphwise.layout.lines import InkLine
 # Writing under this share of the table's usual height is a mark, and no guide to size.
 _SMALLEST_BODY = 0.5
 _FEWEST_BOXES = 4
+# In pen widths.
+_LARGEST_SPECK = 2
 
 
 def find_cell_lines(
@@ -39,17 +41,22 @@ def find_boxed_glyphs(
     Then a glyph that is squat, as ص is, or in flat strokes, as 三 is, has the size of the others.
     """
     members = [np.asarray(cell, int) for cell in cells]
-    if sum(map(bool, map(len, members))) < _FEWEST_BOXES:
+    is_stroke = pieces.extent > _LARGEST_SPECK * pieces.thickness
+    strokes = {n: cell[is_stroke[cell]] for n, cell in enumerate(members) if is_stroke[cell].any()}
+    if len(strokes) < _FEWEST_BOXES:
         return None
     boxes = pieces.bounds(*level(pieces.xs, pieces.ys, skew)).astype(float)
-    around = {n: Box.around(boxes[cell]) for n, cell in enumerate(members) if len(cell)}
+    around = {n: Box.around(boxes[cell]) for n, cell in strokes.items()}
     widths, heights = np.array([(x1 - x0, y1 - y0) for x0, y0, x1, y1 in around.values()]).T
     usual = float(np.quantile(heights, 0.7))
-    if np.quantile(widths, 0.8) > 1.4 * usual or heights.max() > 1.8 * usual:
+    if np.quantile(widths, 0.8) > 1.4 * usual:
         return None
     lines: list[list[InkLine]] = [[] for _ in members]
-    for number, (_, top, _, bottom) in around.items():
-        row = members[number][np.argsort(boxes[members[number], ::2].mean(axis=1))]
+    for number, cell in enumerate(members):
+        if not len(cell):
+            continue
+        _, top, _, bottom = around.get(number) or Box.around(boxes[cell])
+        row = cell[np.argsort(boxes[cell, ::2].mean(axis=1))]
         middle, height = np.outer([(top + bottom) / 2, max(bottom - top, usual)], np.ones(len(row)))
         lines[number] = [InkLine(row, boxes[row], middle, height)]
     return lines

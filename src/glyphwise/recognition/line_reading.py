@@ -67,9 +67,23 @@ def read_cells(
     Sizes are judged across the cells, so a lone dash or speck is not taken for a digit. A cell
     that is empty, or holds only dust, has no lines and no unread ink.
     """
+    in_lines = find_cell_lines(ink.pieces, cells, skew)
     any_script = isinstance(model, GlyphModel) and not model.judge
     boxed = find_boxed_glyphs(ink.pieces, cells, skew) if any_script else None
-    by_cell = boxed or find_cell_lines(ink.pieces, cells, skew)
+    layouts = [boxed or in_lines]
+    # Only the model can tell whether a cell holds two lines or one glyph such as 品.
+    if boxed and any(len(lines) > 1 for lines in in_lines):
+        layouts.append(in_lines)
+    return max((_read_by_cell(ink, each, model, options, skew) for each in layouts), key=_sureness)
+
+
+def _sureness(cells: Sequence[Writing]) -> float:
+    return sum(prod(line.confidence for line in cell.lines) for cell in cells if cell.lines)
+
+
+def _read_by_cell(
+    ink: Ink, by_cell: Sequence[Sequence[InkLine]], model: Model, options: ReadOptions, skew: float
+) -> list[Writing]:
     layout = Layout(tuple(line for lines in by_cell for line in lines), skew)
     readings = _read_groups(ink, layout, [len(lines) for lines in by_cell], model, options)
     read = (writing_of(path, model, options.reject) for _, path in readings)
