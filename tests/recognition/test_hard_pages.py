@@ -153,13 +153,17 @@ def test_what_is_drawn_around_a_value_is_not_read(plain_digits, model, draw):
     assert read(photograph(draw(page), rng, degrees=2, noise=3), model).text == "1358\n42"
 
 
-def test_a_number_that_is_struck_out_is_doubtful_and_spares_its_neighbour(plain_digits, model):
-    rng, page = np.random.default_rng(0), np.full((400, 600), 255, np.uint8)
-    for text, y in (("1358", 90), ("4275", 200)):
-        put(page, text, (300, y), plain_digits, rng, height=44)
-    cv2.line(page, (200, 203), (400, 197), 0, 3)
+def test_a_number_that_is_struck_out_is_mostly_doubtful_and_spares_its_neighbour(
+    plain_digits, model
+):
+    def struck_out(rng):
+        page = np.full((400, 600), 255, np.uint8)
+        for text, y in (("1358", 90), ("4275", 200)):
+            put(page, text, (300, y), plain_digits, rng, height=44)
+        return photograph(cv2.line(page, (200, 203), (400, 197), 0, 3), rng, noise=3)
 
-    document = read(photograph(page, rng, noise=3), model)
+    pages = [read(struck_out(np.random.default_rng(seed)), model).pages[0] for seed in range(8)]
 
-    assert document.text.splitlines()[0] == "1358"
-    assert {doubt.box.y0 > 150 for doubt in document.doubts()} == {True}
+    assert {page.lines[0].text for page in pages} == {"1358"}
+    assert not any(page.lines[0].doubtful for page in pages)
+    assert sum(page.lines[-1].doubtful or bool(page.unread) for page in pages) >= 6

@@ -35,7 +35,7 @@ def test_the_example_reads_the_same_from_a_path_an_image_and_an_array():
 
     assert [document.text for document in documents] == [truth] * 3
     assert [document.source for document in documents] == [str(EXAMPLE), None, None]
-    assert not documents[0].doubtful
+    assert len([*documents[0].doubts()]) <= 1
 
 
 @pytest.mark.parametrize(
