@@ -27,6 +27,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from composing import photograph, write
 
 SETS = ("cheques", "hindi", "french")
+# A part of french gets that part of the whole set's default time, and so as many passes.
+MINUTES_A_LINE = 18 / 1000
 # Only its recogniser, on one line at a time, which is its fastest way on a processor.
 RAPIDOCR = """
 import os, sys, time, numpy as np
@@ -52,8 +54,9 @@ def trained(data, name, size=None):
     lines = gw.load_dataset(data / "lines" / name).training_part()
     if size:
         lines = lines.take(np.random.default_rng(0).permutation(len(lines))[:size])
+    settings = Settings(size and size * MINUTES_A_LINE)
     model, report = train_line_model(
-        lines.images, lines.labels, Settings(), groups=lines.groups, name=name
+        lines.images, lines.labels, settings, groups=lines.groups, name=name
     )
     print(f"{name}: {report.estimate}; {report.suspects}", file=sys.stderr)
     if kept:
@@ -95,7 +98,7 @@ def touching(data):
     rng, digits = np.random.default_rng(1), photos.glyphs(data / "glyphs" / "mnist.npz", "train")
     texts = ["".join(rng.choice([*"0123456789"], rng.integers(3, 8))) for _ in range(12_000)]
     images = [photograph(write(text, digits, rng, gap=None), rng, noise=4) for text in texts]
-    reader = gw.LineRecognizer(steps=6000).fit(images, texts)
+    reader = gw.LineRecognizer(steps=3000).fit(images, texts)
     sets = {name: pages for name, _, pages in photos.composed(data / "glyphs", "test")}
     table("Reader", "CER", "Exact")
     for name, model in (("`digits`, by the glyph search", "digits"), ("A line model", reader)):
