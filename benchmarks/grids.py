@@ -21,7 +21,7 @@ from glyphwise.recognition.reading import read
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from hard_pages import BLANKS, TABLES, TEXTS
+from hard_pages import BLANKS, HEADING, TABLES, TEXTS
 
 PAGES_A_KIND = 12
 
@@ -109,6 +109,8 @@ def _show(kind, cells):
 def _cells(document, values):
     """Tell for each cell of the spreadsheet whether it is right, is flagged, and has a value."""
     rows = list(sheet_rows([Reading(None, document.pages)]))
+    # A mark sheet's heading follows its table, and is no cell.
+    rows = [each for each in rows if "".join(each.texts) != HEADING]
     for wanted, found in zip_longest(values, rows):
         texts, doubtful = (found.texts, found.doubtful) if found else ([], [])
         for column, (value, text) in enumerate(zip_longest(wanted or [], texts)):

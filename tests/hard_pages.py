@@ -11,6 +11,8 @@ import numpy as np
 from composing import photograph, random_amount, random_numbers, write
 from ruling import boxes, on_ruled_paper, put, random_values, rule, table, warped
 
+HEADING = "2026"
+
 
 def _shot(page, rng, **camera):
     return photograph(
@@ -60,7 +62,7 @@ def _mark_sheet(samples, rng, *, amounts=False, pen=1.0, camera=()):
     xs = np.cumsum([60, 260, *rng.integers(85, 140, len(marks[0])) + 120 * amounts])
     ys = 130 + 52 * np.arange(len(marks) + 1)
     page = np.full((ys[-1] + 90, xs[-1] + 60), 255, np.uint8)
-    cv2.putText(page, "2026", (60, 80), cv2.FONT_HERSHEY_DUPLEX, 1.2, 0, 2, cv2.LINE_AA)
+    cv2.putText(page, HEADING, (60, 80), cv2.FONT_HERSHEY_DUPLEX, 1.2, 0, 2, cv2.LINE_AA)
     for y in ys:
         rule(page, (xs[0], y), (xs[-1], y), width=1)
     for x in xs:

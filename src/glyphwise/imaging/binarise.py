@@ -104,11 +104,11 @@ def _levels(pieces: Pieces, heights: np.ndarray | float) -> np.ndarray:
     pale &= (pieces.extent > 0.6 * heights) & (pieces.thickness > 0.4 * pieces.pen)
     if not pale.any():
         return np.full(len(pieces), level)
-    cell = max(1, round(0.2 * float(np.median(heights))))
+    cell = max(1, round(0.2 * float(np.median(pieces.extent[pale]))))
     rows, cols = pieces.ys // cell, pieces.xs // cell
     levels = np.full((rows.max() + 1, cols.max() + 1), level, np.float32)
     own = pale[pieces.owners]
     levels[rows[own], cols[own]] = pieces.peak[pieces.owners[own]]
-    nearby = cv2.erode(levels, np.ones((3, 9), np.uint8))[rows, cols]
+    nearby = cv2.erode(levels, np.ones((5, 9), np.uint8))[rows, cols]
     # A glyph cannot vouch for itself.
     return np.where(pale, level, np.minimum.reduceat(nearby, pieces.starts))

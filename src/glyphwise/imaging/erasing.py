@@ -45,7 +45,24 @@ def without_remains(pieces: Pieces, rules: list[Trace], shape: tuple[int, ...]) 
     on_rule = pieces.mean(draw_rules(shape, like, 2.5)[at]) > 0.8
     faint = pieces.peak < 1.8 * np.median([rule.darkness for rule in rules])
     on_rule |= faint & (pieces.mean(draw_rules(shape, rules, 3)[at]) > 0.7)
-    return pieces.only(~on_rule | _severed(pieces, on_rule, shape))
+    return pieces.only(~on_rule | _severed(pieces, on_rule, shape) | _points(pieces, on_rule))
+
+
+def _points(pieces: Pieces, on_rule: np.ndarray) -> np.ndarray:
+    """Mark the stout dots that stand between two glyphs, and are about as dark as those."""
+    glyphs = pieces.only(~on_rule & (pieces.extent > 4 * pieces.thickness))
+    if not len(glyphs):
+        return np.zeros_like(on_rule)
+    length, breadth = pieces.axes
+    dots = on_rule & (length < 2.5 * breadth) & (breadth > 0.7 * glyphs.pen)
+    x0, y0, x1, y1 = glyphs.boxes.T
+    reach = 0.7 * (y1 - y0)
+    for dot in np.flatnonzero(dots).tolist():
+        left, top, right, _ = pieces.boxes[dot]
+        near = (y0 < top) & (top < y1 + reach / 2) & (x1 > left - reach) & (x0 < right + reach)
+        near &= (pieces.peak[dot] > 0.7 * glyphs.peak) & (pieces.extent[dot] < 0.6 * reach)
+        dots[dot] = np.any(near & (x0 + x1 < 2 * left)) and np.any(near & (x0 + x1 > 2 * right))
+    return dots
 
 
 def _severed(pieces: Pieces, on_rule: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

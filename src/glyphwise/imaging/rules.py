@@ -53,7 +53,7 @@ def find_rules(grey: np.ndarray, pieces: Pieces, desk: np.ndarray) -> list[Trace
         if len(long) >= _FEWEST_ON_A_BLANK or walled or (fine and _meshed(long)):
             rules += long
     rules = list(dict.fromkeys(rules + _written_over(followed, rules, grey.shape, size)))
-    rules = _in_line(rules + find_walls(rules, traces, size), size)
+    rules = _without_strokes(_in_line(rules + find_walls(rules, traces, size), size), size)
     return _carried_on(rules, pieces, grey.shape, size)
 
 
@@ -200,6 +200,19 @@ def _in_line(rules: list[Trace], size: float) -> list[Trace]:
             if not guides or abs(guides[apart.argmin()].slope - line.slope) < 0.15:
                 kept.append(line)
     return kept
+
+
+def _without_strokes(rules: list[Trace], size: float) -> list[Trace]:
+    """Drop the odd short wall that is far bolder than its table: stems, one above another."""
+    columns = by_direction(rules)[1]
+    long = [each for each in columns if each.length > 6 * size]
+    if len(long) < 3:
+        return rules
+    width, darkness = np.median([(each.width, each.darkness) for each in long], axis=0)
+    short = [each for each in columns if each.length < _LONE_RULE * size]
+    bold = [each for each in short if each.width > 1.3 * width and each.darkness > 1.6 * darkness]
+    # More of them are a comb.
+    return [each for each in rules if each not in bold] if len(bold) < 4 else rules
 
 
 def _carried_on(
