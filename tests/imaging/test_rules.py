@@ -6,7 +6,7 @@ import pytest
 from composing import photograph, write
 from hypothesis import given
 from hypothesis import strategies as st
-from ruling import boxes, on_ruled_paper, table
+from ruling import boxes, on_ruled_paper, put, table
 
 from glyphwise.imaging.crossings import Crossings, by_direction
 from glyphwise.imaging.page import find_ink
@@ -92,3 +92,27 @@ def test_straight_lines_cross_where_geometry_says(slope, lean, x, y):
     crossings = Crossings.of([row], [column])
 
     assert np.ravel(crossings) == pytest.approx([x, y, max(-x, x - 100), max(-y, y - 100)], abs=0.1)
+
+
+def test_a_pencil_point_on_a_rule_is_kept(digits):
+    rng = np.random.default_rng(0)
+    page = table([["12", "47", "3"], ["85", "", "6"], ["9", "26", "54"]], digits, rng, width=1)
+    pencil = np.full_like(page, 255)
+    for text, x in (("2", 212), ("5", 258)):
+        put(pencil, text, (x, 165), digits, rng)
+    cv2.circle(pencil, (235, 187), 3, 0, -1)
+
+    mask, _ = inked(np.minimum(page, 255 - 0.4 * ~pencil).astype(np.uint8))
+
+    assert mask[184:190, 232:238].sum() > 12
+
+
+def test_stems_one_above_another_are_no_wall(digits):
+    rng = np.random.default_rng(0)
+    values = [["12", "", "3"], ["85", "", "6"], *[["9", "26", "54"]] * 5]
+    page = table(values, digits, rng, width=1, grey=110)
+    cv2.line(page, (235, 72), (235, 188), 0, 4)
+
+    _, rules = inked(page)
+
+    assert len(by_direction(rules)[1]) == 4

@@ -153,9 +153,7 @@ def test_what_is_drawn_around_a_value_is_not_read(plain_digits, model, draw):
     assert read(photograph(draw(page), rng, degrees=2, noise=3), model).text == "1358\n42"
 
 
-def test_a_number_that_is_struck_out_is_mostly_doubtful_but_not_the_next(
-    plain_digits, model
-):
+def test_a_number_that_is_struck_out_is_mostly_doubtful_but_not_the_next(plain_digits, model):
     def struck_out(rng):
         page = np.full((400, 600), 255, np.uint8)
         for text, y in (("1358", 90), ("4275", 200)):

@@ -23,6 +23,7 @@ _WORTH_A_LOOK, _SAFE_LEAD, _LEAD_IN_DOUBT = 0.7, 7.5, 3.0
 _SURELY_WHOLE, _LEAST_TRUST = 0.998, 0.003
 _LABELS_A_RUN, _LABEL_BEAM = 12, 12.0
 _LEAST_FOR_DUST = 0.7
+_SMALL_WRITING = 26  # Pixels.
 
 
 def judged_lattices(ink: Ink, layout: Layout, model: GlyphModel, judge: Judge) -> Iterator[Lattice]:
@@ -83,7 +84,9 @@ def _lattice(runs: Runs, panel: Panel) -> Lattice:
     trusts = rows[:, TRUST] * evidence.glyph**_DOUBT_OF_DIVISION
     trusts *= np.where(evidence.swallowed_mark, _WORTH_A_LOOK, 1)
     digits = np.char.isdigit(labels)
-    close_calls = _close_calls(rows[:, :GLYPH][:, digits]) * (evidence.cuts == 0)
+    # In small writing a slash is easily taken for a 1, and the number then looks plausible.
+    rivals = digits | (np.equal(labels, "/") & (runs.parts.heights.max() < _SMALL_WRITING))
+    close_calls = _close_calls(rows[:, :GLYPH][:, rivals]) * (evidence.cuts == 0)
     digit_trusts = trusts * (1 - (1 - _WORTH_A_LOOK) * close_calls)
     passed = np.where(evidence.clear_mark, _WORTH_A_LOOK, 1) * rows[:, DUST] ** 0.25
 
