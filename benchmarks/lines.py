@@ -1,7 +1,7 @@
 """The line reader: accuracy, learning curve, the bundled model, and speed beside RapidOCR.
 
 Run `python benchmarks/lines.py DATA accuracy|curve|bundled|touching|speed`. The first two train for
-40 minutes in all; with LINE_MODELS set to a folder, they keep their models there and use them
+half an hour in all; with LINE_MODELS set to a folder, they keep their models there and use them
 again. `speed` is in CPU time; for it, set RAPIDOCR_PYTHON as benchmarks/readers.py says.
 """
 
@@ -27,8 +27,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from composing import photograph, write
 
 SETS = ("cheques", "hindi", "french")
-# A part of french gets that part of the whole set's default time, and so as many passes.
-MINUTES_A_LINE = 18 / 1000
+# A minute for every 80 lines, so that each size gets as many passes. The rest take the default.
+MINUTES = {("french", 100): 1.25, ("french", 300): 3.75, ("french", None): 12.5}
 # Only its recogniser, on one line at a time, which is its fastest way on a processor.
 RAPIDOCR = """
 import os, sys, time, numpy as np
@@ -54,7 +54,7 @@ def trained(data, name, size=None):
     lines = gw.load_dataset(data / "lines" / name).training_part()
     if size:
         lines = lines.take(np.random.default_rng(0).permutation(len(lines))[:size])
-    settings = Settings(size and size * MINUTES_A_LINE)
+    settings = Settings(MINUTES.get((name, size)))
     model, report = train_line_model(
         lines.images, lines.labels, settings, groups=lines.groups, name=name
     )
@@ -96,15 +96,26 @@ def bundled(data):
 def touching(data):
     """The strings are those of benchmarks/photos.py. Their length is not given away."""
     rng, digits = np.random.default_rng(1), photos.glyphs(data / "glyphs" / "mnist.npz", "train")
-    texts = ["".join(rng.choice([*"0123456789"], rng.integers(3, 8))) for _ in range(12_000)]
+    texts = ["".join(rng.choice([*"0123456789"], rng.integers(3, 8))) for _ in range(6000)]
     images = [photograph(write(text, digits, rng, gap=None), rng, noise=4) for text in texts]
-    reader = gw.LineRecognizer(steps=3000).fit(images, texts)
+    reader = gw.LineRecognizer(steps=2000).fit(images, texts)
     sets = {name: pages for name, _, pages in photos.composed(data / "glyphs", "test")}
-    table("Reader", "CER", "Exact")
-    for name, model in (("`digits`, by the glyph search", "digits"), ("A line model", reader)):
-        counts = photos.score(sets["Five digits that touch"], model)
-        wrong, exact = counts["wrong"] / counts["characters"], counts["exact"] / counts["pages"]
-        row(name, f"{wrong:.2%}", f"{exact:.1%}")
+    cheques = gw.load_dataset(data / "lines" / "cheques").training_part().take(slice(300))
+    trials = {
+        "Five digits that touch": sets["Five digits that touch"],
+        "Photos of digits": list(photos.photos(data / "photos" / "digits")),
+    }
+    readers = ("digits", reader)
+    table("CER on", "`digits`, by the glyph search", "The line model")
+    for name, pages in trials.items():
+        counts = [photos.score(pages, model) for model in readers]
+        row(name, *(f"{each['wrong'] / each['characters']:.1%}" for each in counts))
+    # Transcripts of cheques leave out every mark.
+    found = [
+        ["".join(filter(str.isdigit, gw.read(image, model).text)) for image in cheques.images]
+        for model in readers
+    ]
+    row("300 cheques", *(f"{character_error_rate(cheques.labels, each):.1%}" for each in found))
 
 
 def speed(data):
