@@ -11,7 +11,7 @@ from contextlib import closing
 from math import nan
 from pathlib import Path
 
-import httpx
+import httpx2
 import numpy as np
 from measuring import row, table
 from PIL import Image
@@ -112,7 +112,7 @@ def label_first(project: Project, truth: dict[int, str], count: int) -> None:
             project.update("glyphs", glyph, label=truth[glyph], touched=True)
 
 
-def clicks(client: httpx.Client, times: dict[str, list[float]], round: int) -> None:
+def clicks(client: httpx2.Client, times: dict[str, list[float]], round: int) -> None:
     """Make the requests of each kind of click, with those that then redraw the view."""
 
     def click(name: str, *requests: str | tuple[str, dict]):
@@ -131,7 +131,7 @@ def clicks(client: httpx.Client, times: dict[str, list[float]], round: int) -> N
     click("Name a group", ("name", named), "overview", "groups")
     click("Undo", undo, "overview", "groups")
     label = client.get("overview").json()["classes"][round % 10]["label"]
-    click("Open a class", f"samples?{httpx.QueryParams(label=label)}")
+    click("Open a class", f"samples?{httpx2.QueryParams(label=label)}")
     click("Rename a class", ("rename", {"label": label, "new": "ka"}), "overview", "groups")
     click("Undo", undo, "overview", "groups")
     doubt = click("Open Review", "overview", "doubts")["glyphs"][0]["id"]

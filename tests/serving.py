@@ -4,7 +4,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-import httpx
+import httpx2
 
 
 @contextmanager
@@ -14,7 +14,7 @@ def served(folder):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             address = process.stdout.readline().strip()
-            with httpx.Client(base_url=f"{address}api/", trust_env=False, timeout=60) as client:
+            with httpx2.Client(base_url=f"{address}api/", trust_env=False, timeout=60) as client:
                 yield process, client
         finally:
             process.kill()

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import numpy as np
 import pytest
@@ -31,12 +32,12 @@ def test_a_cluster_gives_the_same_answers_even_if_a_worker_is_lost(
     expected = answers()
     assert answers(cluster=address) == expected
 
-    doomed = [local.workers[0].process.process]
-    lost = doomed[0].pid
+    lost = local.workers[0].pid
+    doomed = [lost]
 
     def lose_a_worker_at_the_first_result(*arguments):
         while doomed:
-            doomed.pop().kill()
+            os.kill(doomed.pop(), signal.SIGTERM)
         put(*arguments)
 
     monkeypatch.setattr(FitCache, "put", lose_a_worker_at_the_first_result)

@@ -146,7 +146,7 @@ def queries_of(script, codebook, hands):
 
 def regress(cases):
     """Fit (row, truth, weight). Equal weight on both answers makes the odds a likelihood ratio."""
-    regression = LogisticRegression(C=1000, fit_intercept=False, max_iter=2000)
+    regression = LogisticRegression(alpha=0.001, fit_intercept=False, max_iter=2000)
     return regression.fit(*map(np.array, zip(*cases, strict=True))).coef_[0].astype(np.float32)
 
 

@@ -7,13 +7,9 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from glyphwise.errors import GlyphwiseError, InputError
-
-Shared = TypeVar("Shared")
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _PATIENCE_SECONDS = 10
 
@@ -31,7 +27,7 @@ def code_digest() -> str:
     return digest.hexdigest()
 
 
-def map_cluster(
+def map_cluster[Shared, Item, Result](
     function: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item], address: str
 ) -> Iterator[tuple[int, Result | WorkerCrash]]:
     """Give the position and `function(shared, item)` of each item, as soon as it is done.

@@ -13,14 +13,13 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from glyphwise.errors import InputError
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 8
 
-Entry = TypeVar("Entry")
 
 _TOKEN = re.compile(
     r"""(?P<number>-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))
@@ -39,7 +38,7 @@ class Spec:
     """A named method with its members and options. `str` gives its canonical form."""
 
     name: str
-    members: tuple["Spec", ...] = ()
+    members: tuple[Spec, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     def __str__(self) -> str:
@@ -47,7 +46,7 @@ class Spec:
         inside = ", ".join([*map(str, self.members), *options])
         return f"{self.name}({inside})" if inside else self.name
 
-    def with_options(self, **options: Any) -> "Spec":
+    def with_options(self, **options: Any) -> Spec:
         """Give a copy in which `options` are added or replaced."""
         return replace(self, options={**self.options, **options})
 
@@ -78,7 +77,7 @@ def join(specs: Iterable[Spec]) -> str:
     return "+".join(map(str, specs))
 
 
-def look_up(name: str, known: Mapping[str, Entry], what: str) -> Entry:
+def look_up[Entry](name: str, known: Mapping[str, Entry], what: str) -> Entry:
     """Give `known[name]`, or say that there is no such `what` and which was probably meant."""
     if name not in known:
         raise InputError(f"there is no {what} {name!r}; {_advice(name, known)}")
@@ -124,7 +123,7 @@ class _Parser:
             self._expected("'+', ',' or the end")
         return found
 
-    def _series(self, read: Callable[[], Entry], separator: str) -> list[Entry]:
+    def _series[Entry](self, read: Callable[[], Entry], separator: str) -> list[Entry]:
         items = [read()]
         while self._accept(separator):
             items.append(read())
@@ -166,7 +165,7 @@ class _Parser:
             self._fail("a number is too large")
         return int(token) if token.lstrip("-").isdigit() else float(token)
 
-    def _bracketed(self, read: Callable[[], Entry]) -> list[Entry]:
+    def _bracketed[Entry](self, read: Callable[[], Entry]) -> list[Entry]:
         closing = _CLOSING[self._peek()[1]]
         self._at += 1
         self._depth += 1

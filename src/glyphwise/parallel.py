@@ -11,21 +11,17 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 from glyphwise import progress
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 # Reordering sums lets loops vectorise. NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 
-def fork_safe_lock() -> "threading.RLock":
+def fork_safe_lock() -> threading.RLock:
     """Give a re-entrant lock that a fork waits for, so that no child is born with it held."""
     lock = threading.RLock()
     if hasattr(os, "register_at_fork"):
@@ -40,7 +36,7 @@ _blas_lock = fork_safe_lock()
 _blas_limits: list[Any] = []
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` on first use, and keep the result on disk where that is possible.
 
     The cache does not notice edits to another file, so a kernel calls only those of its own file.
@@ -61,7 +57,7 @@ def core_count() -> int:
     return max(1, min(cores or 1, int(wanted))) if wanted.isdecimal() else cores or 1
 
 
-def map_threads(
+def map_threads[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], description: str | None = None
 ) -> list[Result]:
     """Apply `function` to every item on all cores, and return the results in order.
@@ -76,7 +72,7 @@ def map_threads(
         return _map(function, items, advance)
 
 
-def map_blocks(
+def map_blocks[Result](
     function: Callable[[slice], Result], length: int, block: int, description: str | None = None
 ) -> list[Result]:
     """Apply `function` to the slices of size `block` that cover `range(length)`, on all cores."""
@@ -84,7 +80,7 @@ def map_blocks(
     return map_threads(function, slices, description)
 
 
-def _map(
+def _map[Item, Result](
     function: Callable[[Item], Result], items: list[Item], advance: progress.Advance
 ) -> list[Result]:
     def run(item: Item) -> Result:

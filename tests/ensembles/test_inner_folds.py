@@ -59,7 +59,7 @@ def test_a_member_that_only_remembers_writers_is_not_trusted(name):
 
     def accuracy(groups):
         scorer, _ = fit_method(
-            rows[:600], targets[:600], classifier=f"{name}(knn, logistic(C=0.01))", groups=groups
+            rows[:600], targets[:600], classifier=f"{name}(knn, logistic(alpha=100))", groups=groups
         )
         return np.mean(scorer(rows[600:].astype(np.float32)).argmax(axis=1) == targets[600:])
 

@@ -7,11 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage, stats
-from skimage.feature import hog, local_binary_pattern
-from skimage.measure import euler_number, regionprops
 
 from glyphwise.features import HOG, LBP, ContourAngular, Eccentricity, Euler, Holes, Statistics
 from glyphwise.imaging.neighbours import STEPS
+
+pytest.importorskip("skimage", reason="scikit-image is not installed")
+from skimage.feature import hog, local_binary_pattern
+from skimage.measure import euler_number, regionprops
 
 
 @st.composite

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage
-from skimage import measure, morphology
 
 from glyphwise.imaging import cleanup
 from glyphwise.imaging.framing import resize, standard_glyphs
@@ -38,6 +37,7 @@ def test_a_hairline_ring_beside_a_blot_stays_closed(side, frame):
 
     ink = resize(standard_glyphs(ink_tiles([image], side=64)), (frame, frame))[0] > 127
 
+    measure = pytest.importorskip("skimage.measure", reason="scikit-image is not installed")
     assert (measure.label(ink).max(), measure.euler_number(ink)) == (2, 1)
 
 
@@ -93,4 +93,5 @@ def test_thinning_redraws_a_stroke_with_one_pen():
 @given(st.integers(0, 999), st.floats(0.2, 0.9))
 def test_skeletons_equal_scikit_images(seed, share):
     ink = np.random.default_rng(seed).random((3, 17, 23)) < share
+    morphology = pytest.importorskip("skimage.morphology", reason="scikit-image is not installed")
     assert_array_equal(skeletons(ink), [morphology.thin(glyph) for glyph in ink])

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
-from skimage.measure import label, regionprops
 
 from glyphwise.imaging.pieces import Pieces
 
@@ -14,7 +13,8 @@ def pieces_of(mask):
 @given(arrays(bool, array_shapes(min_dims=2, max_dims=2, max_side=14)).filter(np.any))
 def test_boxes_and_areas_agree_with_scikit_image(mask):
     pieces = pieces_of(mask)
-    regions = regionprops(label(mask, connectivity=2))
+    measure = pytest.importorskip("skimage.measure", reason="scikit-image is not installed")
+    regions = measure.regionprops(measure.label(mask, connectivity=2))
 
     found = zip(pieces.boxes[:, [1, 0, 3, 2]].tolist(), pieces.area.tolist(), strict=True)
     assert sorted(found) == sorted((list(region.bbox), region.area) for region in regions)

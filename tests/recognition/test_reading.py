@@ -20,7 +20,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "numbers.png"
 
 def error_rate(truths, texts):
     truths, texts = (["".join(each.split()) for each in some] for some in (truths, texts))
-    return sum(map(Levenshtein.distance, truths, texts)) / sum(map(len, truths))
+    return sum(map(Levenshtein.distance, truths, texts, strict=True)) / sum(map(len, truths))
 
 
 def photos_of(texts, samples, **hand):

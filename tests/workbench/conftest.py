@@ -6,7 +6,7 @@ import pytest
 from composing import write
 from PIL import Image
 
-pytest.importorskip("httpx")
+pytest.importorskip("httpx2")
 pytest.importorskip("fastapi", reason="the workbench extra is not installed")
 pytest.importorskip("uvicorn", reason="the workbench extra is not installed")
 

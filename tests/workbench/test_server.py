@@ -3,7 +3,7 @@ import sys
 import threading
 from contextlib import closing, suppress
 
-import httpx
+import httpx2
 import pytest
 from serving import served
 
@@ -100,7 +100,7 @@ def test_killing_the_server_mid_edit_loses_no_saved_label(visitor, page_of):
     glyphs, saved, under_way = visitor.ids(), [], threading.Event()
 
     def keep_editing(client):
-        with suppress(httpx.TransportError):
+        with suppress(httpx2.TransportError):
             while True:
                 edit = {"glyphs": glyphs, "label": f"क{len(saved)}"}
                 client.post("name", json=edit).raise_for_status()

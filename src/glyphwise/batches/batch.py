@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from glyphwise import progress
 from glyphwise.batches.folder import OutputFolder, make_folder
@@ -26,7 +26,6 @@ from glyphwise.recognition.read_options import ReadOptions
 from glyphwise.saving import replacing
 
 PathName = str | os.PathLike[str]
-Item = TypeVar("Item")
 
 
 @dataclass
@@ -179,7 +178,7 @@ class Batch:
 
     def _readings(
         self, sources: list[Source], places: Callable[[Source], Path] | None
-    ) -> Generator[tuple[Plan, Reading | None], None, None]:
+    ) -> Generator[tuple[Plan, Reading | None]]:
         plans = plan_files(sources, self._reader, places)
         with (
             progress.task("Files", len(sources)) as advance,
@@ -191,7 +190,7 @@ class Batch:
                     yield plan, Reading(str(plan.source.path), pages, plan.pages) if pages else None
                 advance(1)
 
-    def _pages(self, plan: Plan, outcomes: Iterator[Outcome]) -> Generator[Page, None, None]:
+    def _pages(self, plan: Plan, outcomes: Iterator[Outcome]) -> Generator[Page]:
         try:
             with progress.task("Pages", len(plan.pages) or 1) as advance:
                 for outcome in outcomes:
@@ -228,6 +227,6 @@ class Batch:
         self._on_note(fault)
 
 
-def _unless_empty(items: Iterator[Item]) -> Iterator[Item] | None:
+def _unless_empty[Item](items: Iterator[Item]) -> Iterator[Item] | None:
     first = next(items, None)
     return None if first is None else chain([first], items)

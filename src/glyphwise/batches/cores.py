@@ -25,9 +25,7 @@ _MOST_AHEAD = 256
 _worker_reader: list[Reader] = []
 
 
-def read_on_cores(
-    reader: Reader, jobs: Iterable[Job | None]
-) -> Generator[Outcome | None, None, None]:
+def read_on_cores(reader: Reader, jobs: Iterable[Job | None]) -> Generator[Outcome | None]:
     """Give the outcome of each job, and None for each None. Only a few are taken ahead."""
     jobs, cores = iter(jobs), core_count()
     first = list(islice(jobs, 2))

@@ -59,7 +59,7 @@ class Journal:
                 stream.seek(self._offsets[number])
                 if (page := _page(stream.readline())).number == number:
                     return page
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             pass
         raise InputError(f"{self.path}: changed meanwhile; is another batch writing there?")
 

@@ -19,7 +19,7 @@ Stamp = tuple[Path, int, int]
 
 def read_on_cluster(
     reader: Reader, jobs: Iterable[Job | None], address: str
-) -> Generator[Outcome | None, None, None]:
+) -> Generator[Outcome | None]:
     """Give the outcome of each job, and None for each None.
 
     A worker that has the file under the same path reads it there. To others the page is sent.

@@ -54,7 +54,7 @@ def plan_files(
 
 def stream_outcomes(
     plans: Iterable[Plan], reader: Reader, cluster: str | None
-) -> Generator[tuple[Plan, Iterator[Outcome]], None, None]:
+) -> Generator[tuple[Plan, Iterator[Outcome]]]:
     """Give each file with the outcomes of its pages. The workers run ahead, across files."""
     ahead, behind = tee((plan, job) for plan in plans for job in _jobs(plan))
     jobs = (job for _, job in ahead)

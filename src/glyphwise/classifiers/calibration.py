@@ -53,9 +53,7 @@ class Calibration(Part, kind="calibration"):
         require(self.winner - self.runner_up > 1e-9, "the calibration has no range")
 
     @classmethod
-    def fit(
-        cls, scores: np.ndarray, targets: np.ndarray, contradicted: float = 0.0
-    ) -> "Calibration":
+    def fit(cls, scores: np.ndarray, targets: np.ndarray, contradicted: float = 0.0) -> Calibration:
         """Fit to held-out scores, in data whose share `contradicted` looks mislabelled."""
         from scipy.optimize import minimize
 
@@ -65,7 +63,7 @@ class Calibration(Part, kind="calibration"):
         step = 1 + scores.size // _MOST_FITTED_SCORES
         scores, targets = scores[::step], targets[::step]
 
-        def candidate(logs: np.ndarray) -> "Calibration":
+        def candidate(logs: np.ndarray) -> Calibration:
             ratio, bend, tail = np.exp(logs).tolist()
             return cls(_USUAL_ODDS / lead * ratio, runner_up + lead, runner_up, bend, tail)
 
@@ -81,7 +79,7 @@ class Calibration(Part, kind="calibration"):
         )
 
     @classmethod
-    def guess(cls, training_scores: np.ndarray) -> "Calibration":
+    def guess(cls, training_scores: np.ndarray) -> Calibration:
         """Go by a rule of thumb, for want of held-out scores."""
         runner_up, lead = _levels(training_scores)
         lead *= _UNSEEN_LEAD

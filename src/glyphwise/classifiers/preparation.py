@@ -105,7 +105,7 @@ class Preparation(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         if len(parts) > 1:
             ranges = (range(span.start, span.stop) for span in spans)
             widths = [rows.shape[1]] * len(parts)
-            predictor = SideBySide(tuple(map(on_columns, parts, ranges, widths)))
+            predictor = SideBySide(tuple(map(on_columns, parts, ranges, widths, strict=True)))
         self.predictor_ = predictor if self.keep_apart else _with_pca(predictor, rows, self.pca)
         self._n_features_out = self.predictor_.n_outputs
         return self

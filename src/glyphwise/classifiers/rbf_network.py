@@ -48,7 +48,7 @@ class RBFNetwork(PredictorClassifier):
 
     def _fit(self, rows: np.ndarray, targets: np.ndarray) -> Predictor:
         hidden = _hidden_layer(self, rows, targets)
-        top = LogisticRegression(C=self.C, max_iter=100, tol=1e-3)
+        top = LogisticRegression(alpha=1 / self.C, max_iter=100, tol=1e-3)
         return Chain((hidden, to_predictor(top.fit(apply(hidden, rows), targets))))
 
 

@@ -34,7 +34,7 @@ class Method:
     search: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     by_kernel: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
-    def given(self, options: Mapping[str, Any]) -> "Method":
+    def given(self, options: Mapping[str, Any]) -> Method:
         """Give the method with the defaults and search that suit `options`."""
         return replace(self, **self.by_kernel.get(str(options.get("kernel")), {}))
 
@@ -115,6 +115,6 @@ CLASSIFIERS = {
         "multinomial logistic regression",
         "scikit-learn",
         {"max_iter": 200},
-        {"C": (0.01, 0.1, 1.0, 10.0)},
+        {"alpha": (100.0, 10.0, 1.0, 0.1)},
     ),
 }

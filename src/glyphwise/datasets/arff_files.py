@@ -40,7 +40,7 @@ def _header(attributes: list[tuple[str, object]]) -> list[str]:
 def _cause(error: Exception) -> str:
     try:
         message = " ".join(str(error).split())
-    except (TypeError, ValueError):  # The library formats its message with the offending text.
+    except TypeError, ValueError:  # The library formats its message with the offending text.
         return type(error).__name__
     # Faults in the data are raised before the library knows their line.
     return message.replace(" at line -1", "").replace(" in line -1", "")[:120]

@@ -67,7 +67,7 @@ class Dataset:
         names, groups = np.unique(self.writers, return_inverse=True)
         return np.where(self.writers == "", len(names) + np.arange(len(self)), groups)
 
-    def take(self, indices: ArrayLike | slice) -> "Dataset":
+    def take(self, indices: ArrayLike | slice) -> Dataset:
         """Select samples by their positions, a boolean mask or a slice."""
         chosen = indices if isinstance(indices, slice) else np.asarray(indices)
         if isinstance(chosen, np.ndarray) and chosen.size == 0:
@@ -82,15 +82,15 @@ class Dataset:
             sources=SampleNames.of(self.sources).take(rows),
         )
 
-    def training_part(self) -> "Dataset":
+    def training_part(self) -> Dataset:
         """Give the samples marked "train", or all of a set that has no splits."""
         return self._first_of("train")
 
-    def test_part(self) -> "Dataset":
+    def test_part(self) -> Dataset:
         """Give those marked "test", failing that "validation", or all of a set without splits."""
         return self._first_of("test", "validation")
 
-    def _first_of(self, *splits: str) -> "Dataset":
+    def _first_of(self, *splits: str) -> Dataset:
         if self.splits is None:
             return self
         for split in splits:

@@ -86,7 +86,7 @@ def opened(path: Path) -> Iterator[Table]:
             rows = (["" if value is None else str(value) for value in row] for row in table["data"])
             levels = [kind if isinstance(kind, list) else () for kind in kinds]
             yield Table(list(names), enumerate(rows, 1), levels, "instance")
-        except (InputError, UnicodeError):
+        except InputError, UnicodeError:
             raise
         except (arff.ArffException, ValueError, IndexError, OverflowError) as error:
             raise InputError(f"{path}: is not valid ARFF: {_cause(error)}") from error

@@ -42,7 +42,7 @@ class FeatureSet(Dataset):
         return np.asarray(self.images)
 
     @classmethod
-    def of(cls, samples: Dataset, columns: Sequence[Column] = ()) -> "FeatureSet":
+    def of(cls, samples: Dataset, columns: Sequence[Column] = ()) -> FeatureSet:
         """Take the `images` of `samples` as rows. Unnamed columns are numbered."""
         values = np.asarray(samples.images)
         if values.ndim != 2 or values.dtype.kind not in "buif" or not values.size:
@@ -58,7 +58,7 @@ class FeatureSet(Dataset):
         parts["images"] = values.astype(np.float32)
         return cls(**parts, columns=tuple(columns))
 
-    def without(self, places: Sequence[int]) -> "FeatureSet":
+    def without(self, places: Sequence[int]) -> FeatureSet:
         """Leave out the columns at `places`."""
         kept = np.delete(np.arange(len(self.columns)), np.array(places, int))
         columns = tuple(self.columns[at] for at in kept)

@@ -15,17 +15,17 @@ class SampleNames(Sequence[str]):
         self._patterns, self._which, self._numbers = patterns, which, numbers
 
     @classmethod
-    def numbered(cls, before: str, numbers: np.ndarray, after: str = "") -> "SampleNames":
+    def numbered(cls, before: str, numbers: np.ndarray, after: str = "") -> SampleNames:
         return cls([(before, after)], np.zeros(len(numbers), np.int32), numbers)
 
     @classmethod
-    def of(cls, names: Sequence[str]) -> "SampleNames":
+    def of(cls, names: Sequence[str]) -> SampleNames:
         if isinstance(names, SampleNames):
             return names
         return cls([(name, "") for name in names], np.arange(len(names)), np.full(len(names), -1))
 
     @classmethod
-    def joined(cls, parts: Iterable[Sequence[str]]) -> "SampleNames":
+    def joined(cls, parts: Iterable[Sequence[str]]) -> SampleNames:
         patterns: list[tuple[str, str]] = []
         which, numbers = [], []
         for part in map(cls.of, parts):
@@ -34,7 +34,7 @@ class SampleNames(Sequence[str]):
             patterns += part._patterns
         return cls(patterns, np.concatenate(which), np.concatenate(numbers))
 
-    def take(self, indices: np.ndarray | slice) -> "SampleNames":
+    def take(self, indices: np.ndarray | slice) -> SampleNames:
         return SampleNames(self._patterns, self._which[indices], self._numbers[indices])
 
     def __len__(self) -> int:
@@ -43,8 +43,8 @@ class SampleNames(Sequence[str]):
     @overload
     def __getitem__(self, index: int) -> str: ...
     @overload
-    def __getitem__(self, index: slice) -> "SampleNames": ...
-    def __getitem__(self, index: int | slice) -> "str | SampleNames":
+    def __getitem__(self, index: slice) -> SampleNames: ...
+    def __getitem__(self, index: int | slice) -> str | SampleNames:
         if isinstance(index, slice):
             return self.take(index)
         (before, after), number = self._patterns[self._which[index]], self._numbers[index]

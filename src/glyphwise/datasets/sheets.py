@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,8 +14,6 @@ from glyphwise.inputs.page_files import file_pages
 from glyphwise.inputs.pages import _opened, pixel_count
 from glyphwise.inputs.pillow_guard import decoding
 from glyphwise.inputs.rasters import open_image
-
-Item = TypeVar("Item")
 
 _FEWEST_PIXELS = 250_000
 _GLANCE_SIDE = 700
@@ -36,7 +33,7 @@ def load(source: Source) -> Dataset | None:
     return None
 
 
-def _spread(items: Sequence[Item], count: int) -> Sequence[Item]:
+def _spread[Item](items: Sequence[Item], count: int) -> Sequence[Item]:
     if len(items) <= count:
         return items
     return [items[len(items) * (2 * step + 1) // (2 * count)] for step in range(count)]

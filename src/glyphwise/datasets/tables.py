@@ -14,7 +14,7 @@ from glyphwise.errors import InputError
 from glyphwise.inputs.spreadsheet_text import bare_cells
 
 Row = tuple[int, list[str]]  # Its number, as an editor shows it, and its cells.
-Rows = Generator[Row, None, None]
+Rows = Generator[Row]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".csv.gz", ".xlsx", ".xlsm")
 # How many filled rows may stand above the header.

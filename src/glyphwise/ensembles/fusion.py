@@ -27,7 +27,7 @@ class Outcomes(NamedTuple):
     rejected: float
 
     @classmethod
-    def of(cls, right: np.ndarray, rejected: np.ndarray) -> "Outcomes":
+    def of(cls, right: np.ndarray, rejected: np.ndarray) -> Outcomes:
         """Count up two masks over the samples."""
         masks = right & ~rejected, ~right & ~rejected, rejected
         return cls(*(float(mask.mean()) for mask in masks))

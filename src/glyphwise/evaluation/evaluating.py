@@ -87,7 +87,7 @@ def evaluate(model: ModelSource, dataset: Dataset, *, reject: float = 0.0) -> Ev
             (confidences < reject) | (confidences == 0), UNREADABLE, guesses
         ).tolist()
         unknown = sorted(set(truths) - set(model.labels))
-    accuracy = sum(map(str.__eq__, truths, answers)) / len(test)
+    accuracy = sum(map(str.__eq__, truths, answers, strict=True)) / len(test)
     return Evaluation(
         kind,
         len(test),

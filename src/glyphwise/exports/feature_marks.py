@@ -94,7 +94,7 @@ def _holes(canvas: Canvas, term: Term, values: np.ndarray) -> None:
     canvas.shade(enclosed_paper(is_ink(canvas.glyphs))[0], _SIDE_COLOURS[0])
 
 
-def _from_each_side(depths_of: Callable[[np.ndarray, int], np.ndarray]) -> "Marker":
+def _from_each_side(depths_of: Callable[[np.ndarray, int], np.ndarray]) -> Marker:
     """Shade the paper that lies within some depth of the first ink, in a colour for each side."""
 
     def mark(canvas: Canvas, term: Term, values: np.ndarray) -> None:

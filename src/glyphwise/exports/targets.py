@@ -82,6 +82,6 @@ def _identity(path: str | os.PathLike[str]) -> object:
     """Give what links, and names in another letter case, have in common."""
     try:
         status = Path(path).stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return Path(path).absolute()
     return status.st_dev, status.st_ino

@@ -26,7 +26,7 @@ class Crossings(NamedTuple):
     other_short: np.ndarray
 
     @classmethod
-    def of(cls, lines: list[Trace], others: list[Trace]) -> "Crossings":
+    def of(cls, lines: list[Trace], others: list[Trace]) -> Crossings:
         at, other_at = np.empty((2, len(lines), len(others)))
         if at.size:
             _cross(*_packed(lines), *_packed(others), at, other_at)

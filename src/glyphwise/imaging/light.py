@@ -60,7 +60,7 @@ def survey_strokes(grey: np.ndarray) -> tuple[Strokes, Strokes | None]:
             (light, cv2.MORPH_TOPHAT, cv2.subtract(small, around)),
         ):
             narrow = cv2.min(cv2.morphologyEx(small, hat, square(window)), departure)
-            outlines[index] = _outline(narrow, 2 * grain + 4)
+            outlines[index] = _outline(narrow, float(2 * grain + 4))
 
     def choose(*says: int) -> Strokes:
         count = len(says)

@@ -233,4 +233,4 @@ def _is_cropped_writing(pieces: Pieces, shape: tuple[int, ...]) -> bool:
     left, top, right, bottom = _margins(pieces, shape)
     centred = max(abs(left - right), abs(top - bottom)) < 0.25 and min(left, top) < 0.1
     in_corner = np.isin(pieces.xs, (0, shape[1] - 1)) & np.isin(pieces.ys, (0, shape[0] - 1))
-    return close_up and centred and in_corner.sum() < 4 and ink_level(pieces) > _DARK_INK
+    return bool(close_up and centred and in_corner.sum() < 4 and ink_level(pieces) > _DARK_INK)

@@ -37,7 +37,7 @@ class Pieces:
     outline: np.ndarray
 
     @classmethod
-    def of(cls, mask: np.ndarray, darkness: np.ndarray) -> "Pieces":
+    def of(cls, mask: np.ndarray, darkness: np.ndarray) -> Pieces:
         """Split a boolean mask into its 8-connected pieces."""
         xs, ys, area, sides = find_components(mask)
         # A staircase is on average 4 / pi times as long as the curve that it follows.
@@ -46,7 +46,7 @@ class Pieces:
     def __len__(self) -> int:
         return len(self.area)
 
-    def only(self, kept: np.ndarray) -> "Pieces":
+    def only(self, kept: np.ndarray) -> Pieces:
         """Keep the pieces where the boolean `kept` is true."""
         if kept.all():
             return self
@@ -60,7 +60,7 @@ class Pieces:
             handed["axes"] = tuple(axis[kept] for axis in self.axes)
         return fewer
 
-    def regrouped(self, pixels: np.ndarray, owners: np.ndarray) -> "Pieces":
+    def regrouped(self, pixels: np.ndarray, owners: np.ndarray) -> Pieces:
         """Make new pieces of some pixels, given their owners, counted from zero without gaps."""
         outline = np.bincount(owners, 2 / self.thickness[self.owners[pixels]])
         pixels = pixels[np.argsort(owners, kind="stable")]

@@ -9,7 +9,9 @@ _MOST_POINTS = 3000
 _FARTHEST = 300  # Glyphs from the middle; it bounds the size of the projections.
 
 
-def level(xs: np.ndarray, ys: np.ndarray, skew: float) -> tuple[np.ndarray, np.ndarray]:
+def level(
+    xs: np.ndarray, ys: np.ndarray, skew: float | np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Give positions along and across lines that run down to the right by `skew` radians."""
     return xs * np.cos(skew) + ys * np.sin(skew), ys * np.cos(skew) - xs * np.sin(skew)
 

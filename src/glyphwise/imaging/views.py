@@ -22,11 +22,11 @@ class View:
     back: np.ndarray
 
     @classmethod
-    def of(cls, grey: np.ndarray) -> "View":
+    def of(cls, grey: np.ndarray) -> View:
         """Give the page as it is."""
         return cls(grey, np.eye(3))
 
-    def turned(self, degrees: int) -> "View":
+    def turned(self, degrees: int) -> View:
         """Turn the view clockwise by some quarters of a circle."""
         if not degrees:
             return self

@@ -5,7 +5,7 @@ import os
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image
@@ -15,13 +15,13 @@ from glyphwise.inputs.arrays import grey_array
 from glyphwise.inputs.finding import find_images
 from glyphwise.inputs.rasters import grey_image, image_pages, open_image
 
-ImageSource: TypeAlias = str | os.PathLike[str] | Image.Image | np.ndarray
+type ImageSource = str | os.PathLike[str] | Image.Image | np.ndarray
 
 # Decoders seek a lot, which is cheaper in memory.
 _SMALL_FILE = 1 << 16
 
 
-def read_pages(source: ImageSource) -> Generator[np.ndarray, None, None]:
+def read_pages(source: ImageSource) -> Generator[np.ndarray]:
     """Decode the pages of `source` one at a time, as a viewer shows them.
 
     Parameters

@@ -44,7 +44,7 @@ class Grid:
         down, along = (np.linalg.norm(np.diff(self.corners, axis=a), axis=2) for a in (0, 1))
         return down[:, :-1], along[:-1]
 
-    def divided(self, row: int, shares: np.ndarray) -> "Grid":
+    def divided(self, row: int, shares: np.ndarray) -> Grid:
         """Give the grid with unruled borders at these shares of the way down one row."""
         top, bottom = self.rows[row : row + 2]
         depth = bottom.at(top.along) - top.across

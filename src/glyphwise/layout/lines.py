@@ -78,7 +78,7 @@ def find_lines(pieces: Pieces) -> Layout:
     return Layout(tuple(lines), skew, tuple(strays))
 
 
-def _column_lines(stacks: "_Stacks", numbers: np.ndarray, *, alone: bool) -> list[InkLine]:
+def _column_lines(stacks: _Stacks, numbers: np.ndarray, *, alone: bool) -> list[InkLine]:
     """Give the lines of one column from the top down. Its pieces have `numbers` on the page."""
     lines: list[InkLine] = []
     order = np.argsort(places := stacks.boxes[:, ::2].mean(axis=1))

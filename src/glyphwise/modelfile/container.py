@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -16,8 +16,6 @@ from glyphwise.saving import replacing
 FORMAT_VERSION = 1
 _ENTRY = "glyphwise"
 
-Wanted = TypeVar("Wanted", bound=Part)
-
 
 def save_part(part: Part, path: str | os.PathLike[str]) -> None:
     """Write `part` to `path`, whole or not at all."""
@@ -29,7 +27,7 @@ def save_part(part: Part, path: str | os.PathLike[str]) -> None:
         stream.write(content)
 
 
-def load_part(path: str | os.PathLike[str], wanted: type[Wanted]) -> Wanted:
+def load_part[Wanted: Part](path: str | os.PathLike[str], wanted: type[Wanted]) -> Wanted:
     """Read a part of the type `wanted`. The modules that define its kinds must be imported."""
     header, arrays = _read(path)
     version = header.get("format_version") if isinstance(header, dict) else None

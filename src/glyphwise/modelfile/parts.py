@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike
 
 from glyphwise.errors import ModelFileError
 
-_KINDS: dict[str, type["Part"]] = {}
+_KINDS: dict[str, type[Part]] = {}
 
 
 class Part:

@@ -49,7 +49,7 @@ class Exemplars(Part, kind="exemplars"):
     @classmethod
     def of(
         cls, tiles: np.ndarray, targets: np.ndarray, marks: np.ndarray, seen: np.ndarray
-    ) -> "Exemplars":
+    ) -> Exemplars:
         levels = (np.rint(np.arange(256) / 17) * 17).astype(np.uint8)[tiles]
         packed = np.frombuffer(zlib.compress(levels.data, 3), np.uint8)
         return cls(packed, targets.astype(np.int32), marks, np.unique(seen))

@@ -36,10 +36,10 @@ class Arc:
     anchor: int
     trust: float = 1.0
 
-    def moved(self, by: int) -> "Arc":
+    def moved(self, by: int) -> Arc:
         return replace(self, start=self.start + by, end=self.end + by, anchor=self.anchor + by)
 
-    def mirrored(self, length: int) -> "Arc":
+    def mirrored(self, length: int) -> Arc:
         """Count the nodes of a lattice of this length from its other end."""
         start, end, anchor = length - self.end, length - self.start, length - 1 - self.anchor
         return replace(self, start=start, end=end, anchor=anchor)
@@ -58,7 +58,7 @@ class Lattice:
     sharpness: float = 1.0
 
     @classmethod
-    def joined(cls, lattices: Sequence["Lattice"]) -> "Lattice":
+    def joined(cls, lattices: Sequence[Lattice]) -> Lattice:
         """Put lattices end to end."""
         length, arcs = lattices[0].length, list(lattices[0].arcs)
         for lattice in lattices[1:]:

@@ -3,7 +3,7 @@
 import os
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 # Importing these registers the kinds of part that a model file may name.
 import glyphwise.ensembles.predictors
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from glyphwise.recognition.glyphs.recognizer import GlyphRecognizer
     from glyphwise.recognition.lines.line_recognizer import LineRecognizer
 
-Model: TypeAlias = GlyphModel | LineModel
-ModelSource: TypeAlias = "str | os.PathLike[str] | Model | GlyphRecognizer | LineRecognizer"
+type Model = GlyphModel | LineModel
+type ModelSource = str | os.PathLike[str] | Model | GlyphRecognizer | LineRecognizer
 
 BUNDLED = Path(__file__).parent / "bundled"
 

@@ -41,7 +41,7 @@ class _Point:
     best: float = -inf
     forward: float = -inf
     backward: float = -inf
-    arrival: "tuple[_Point, Arc | None] | None" = None
+    arrival: tuple[_Point, Arc | None] | None = None
 
 
 class Search:

@@ -49,7 +49,7 @@ def segment(source: ImageSource) -> Document:
     return Document(pages, os.fspath(source) if isinstance(source, str | os.PathLike) else None)
 
 
-def segment_pages(source: ImageSource) -> Iterator["Segmentation"]:
+def segment_pages(source: ImageSource) -> Iterator[Segmentation]:
     """Segment as `segment` does, but give one page at a time, with the means to crop it."""
     for number, grey in enumerate(read_pages(source), 1):
         yield Segmentation(grey, number)

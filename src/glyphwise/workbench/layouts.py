@@ -28,7 +28,7 @@ class Layout:
     is_rough: bool
 
     @classmethod
-    def of(cls, page: Page, ink: Ink, reader: str | None, is_rough: bool = False) -> "Layout":
+    def of(cls, page: Page, ink: Ink, reader: str | None, is_rough: bool = False) -> Layout:
         boxes = list({glyph.box for line in page.lines for glyph in line.glyphs})
         crops = cut_glyphs(ink, boxes, rough=is_rough)
         return cls(page, dict(zip(boxes, map(as_png, crops), strict=True)), reader, is_rough)

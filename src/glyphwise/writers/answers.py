@@ -67,7 +67,7 @@ class Identification(Sequence[Candidate]):
     calibrated: bool = True
 
     @classmethod
-    def of(cls, names: tuple[str, ...], evidence: Evidence) -> "Identification":
+    def of(cls, names: tuple[str, ...], evidence: Evidence) -> Identification:
         scores = evidence.scores.astype(np.float64)
         calibrated, unknown = evidence.enrolled is not None, 0.0
         if evidence.enrolled is not None:

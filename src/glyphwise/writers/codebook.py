@@ -37,7 +37,7 @@ class Tally(NamedTuple):
     def length(self) -> np.ndarray:
         return self.lengths.sum(axis=(-2, -1))
 
-    def plus(self, other: "Tally") -> "Tally":
+    def plus(self, other: Tally) -> Tally:
         # Words that each fall within one half must still fill both.
         fuller = [np.argmax(each.lengths.sum(axis=1)) for each in (self, other)]
         step = -1 if fuller[0] == fuller[1] else 1
@@ -73,7 +73,7 @@ class Codebook(Part, kind="stroke-codebook"):
         require(self.centres.size and 0 < self.sharpness < 1e9, "the codebook is out of range")
 
     @classmethod
-    def fit(cls, rows: np.ndarray) -> "Codebook":
+    def fit(cls, rows: np.ndarray) -> Codebook:
         """Learn from the patches of many hands."""
         from sklearn.cluster import KMeans
 

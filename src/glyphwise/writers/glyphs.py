@@ -50,18 +50,18 @@ class Glyphs(Part, kind="writer-glyphs"):
     def __len__(self) -> int:
         return len(self.frames)
 
-    def __getitem__(self, chosen: np.ndarray | slice) -> "Glyphs":
+    def __getitem__(self, chosen: np.ndarray | slice) -> Glyphs:
         return Glyphs(self.frames[chosen], self.aspects[chosen], self.places[chosen])
 
     @classmethod
-    def join(cls, parts: Sequence["Glyphs"]) -> "Glyphs":
+    def join(cls, parts: Sequence[Glyphs]) -> Glyphs:
         frames = [np.empty((0, SIDE, SIDE), np.uint8), *(part.frames for part in parts)]
         aspects = [np.empty(0, np.float32), *(part.aspects for part in parts)]
         places = [np.empty((0, PLACE), np.float32), *(part.places for part in parts)]
         return cls(*map(np.concatenate, (frames, aspects, places)))
 
     @classmethod
-    def of(cls, tiles: np.ndarray) -> "Glyphs":
+    def of(cls, tiles: np.ndarray) -> Glyphs:
         """Frame tiles by their moments."""
         moments = central_moments(tiles, 2)
         spreads = np.sqrt(moments.central[:, [0, 2], [2, 0]] + 0.1)

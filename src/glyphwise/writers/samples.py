@@ -40,7 +40,7 @@ class Sample(NamedTuple):
     tally: Tally | None = None
 
     @classmethod
-    def join(cls, samples: Sequence["Sample"]) -> "Sample":
+    def join(cls, samples: Sequence[Sample]) -> Sample:
         tallies = [each.tally for each in samples if each.tally]
         glyphs = Glyphs.join([each.glyphs for each in samples])
         return cls(glyphs, reduce(Tally.plus, tallies) if tallies else None)

@@ -43,7 +43,7 @@ class StrokeMatcher(Part, kind="stroke-matcher"):
         require((self.lengths >= 0).all(), "a length of stroke is negative")
 
     @classmethod
-    def fit(cls, background: Background, tallies: list[Tally]) -> "StrokeMatcher":
+    def fit(cls, background: Background, tallies: list[Tally]) -> StrokeMatcher:
         stacked = Tally(*map(np.array, zip(*tallies, strict=True)))
         rows = signatures(stacked)
         return cls(background, *stacked, mixer_for(rows @ rows.T))

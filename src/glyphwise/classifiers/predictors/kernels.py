@@ -29,7 +29,7 @@ class Kernel(Part, kind="kernel"):
         in_range = 0 <= self.gamma < _LARGEST and abs(self.coef0) < _LARGEST
         require(in_range and 0 <= self.degree < 2**31, "a kernel parameter is out of range")
 
-    def against(self, centres: np.ndarray) -> "Gram":
+    def against(self, centres: np.ndarray) -> Gram:
         """Prepare to compare many blocks of rows with `centres`."""
         return Gram(self, centres)
 

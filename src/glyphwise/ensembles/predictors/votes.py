@@ -64,7 +64,7 @@ class Vote(Predictor, kind="vote"):
         elif self.rule in ("mean", "product"):
             scores = support = mean if self.rule == "mean" else (shares * logs).sum(axis=1)
         else:
-            pick = {"min": np.ma.min, "max": np.ma.max, "median": np.ma.median}[self.rule]
+            pick = getattr(np.ma, self.rule)
             cast = np.ma.array(np.exp(logs), mask=np.broadcast_to(~voting[:, :, None], logs.shape))
             scores = support = np.log(np.asarray(pick(cast, axis=1)) + 1e-300)
 

@@ -40,7 +40,7 @@ class Experiment(NamedTuple):
         protocol: Protocol,
         most: int | None = None,
         keep_telltales: bool = False,
-    ) -> "Experiment":
+    ) -> Experiment:
         """Audit and split `samples`, or a stratified draw of `most` of them."""
         if most is not None:
             check_count("samples", most, least=2)
@@ -65,7 +65,7 @@ class Experiment(NamedTuple):
 
     def run(
         self, methods: Sequence[Method], cache: Folder | None = None, cluster: str | None = None
-    ) -> "Comparison":
+    ) -> Comparison:
         kept = None if cache is None else FitCache(cache, self.study, self.plan)
         found, resumed = run_grid(
             self.study, self.plan, list(dict.fromkeys(methods)), kept, cluster

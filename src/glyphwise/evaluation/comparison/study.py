@@ -39,7 +39,7 @@ class Study:
     marks: np.ndarray
 
     @classmethod
-    def of(cls, samples: Dataset) -> "Study":
+    def of(cls, samples: Dataset) -> Study:
         classes, _, targets = encode_labels(samples.labels, None)
         if isinstance(samples, FeatureSet):
             # Adding zero makes -0.0 into 0.0, and NaN has many spellings too.

@@ -45,7 +45,7 @@ class Corpus:
     skipped: Sequence[str] = ()
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Corpus":
+    def of(cls, dataset: Dataset) -> Corpus:
         if dataset.writers is None:
             raise InputError(
                 f"{dataset.name}: names no writers; give it a writer column, "

@@ -30,7 +30,7 @@ class Hands(NamedTuple):
     samples: list[Sample]
     writers: list[str]
 
-    def only(self, names: set[str]) -> "Hands":
+    def only(self, names: set[str]) -> Hands:
         kept = [at for at, name in enumerate(self.writers) if name in names]
         return Hands([self.samples[at] for at in kept], [self.writers[at] for at in kept])
 

@@ -34,7 +34,7 @@ def cut_boxes(sheet: np.ndarray, rows: int) -> dict[tuple[int, int], np.ndarray 
     ink = _without_rules(smooth > grain + 0.6 * (level - grain), rows)
     _, pieces, stats, _ = cv2.connectedComponentsWithStats(ink)
     areas = stats[:, cv2.CC_STAT_AREA]
-    is_mark = np.bincount(pieces[smooth > level], minlength=len(areas)) >= _SPECK
+    is_mark = np.bincount(pieces[smooth > level].astype(int), minlength=len(areas)) >= _SPECK
     is_mark[0] = False
     boxes: dict[tuple[int, int], np.ndarray | Unusable] = {}
     for row, column in product(range(rows), range(plan.COLUMNS)):

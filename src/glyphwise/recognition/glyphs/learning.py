@@ -57,7 +57,7 @@ class Learnt:
     recipe: Recipe
     used: np.ndarray
     contradicted: Mapping[int, tuple[float, int]] = field(default_factory=dict)
-    include: Callable[[np.ndarray], "Learnt"] | None = None
+    include: Callable[[np.ndarray], Learnt] | None = None
     first_stage: Callable[[], Linear | None] = lambda: None
 
 

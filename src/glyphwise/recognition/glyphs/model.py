@@ -60,7 +60,7 @@ class GlyphModel(Part, kind="glyph-model"):
         try:
             "".join(self.labels).encode()
             _ = self.classes
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             require(False, f"the labels are not of the type {self.label_type!r}")
 
     @property

@@ -78,7 +78,7 @@ class GlyphRecognizer(ClassifierMixin, ImageEstimator):
         y: ArrayLike,
         groups: ArrayLike | None = None,
         *,
-        base: "ModelSource | None" = None,
+        base: ModelSource | None = None,
         non_glyphs: Any = (),
     ) -> Self:
         """Learn from labelled images.

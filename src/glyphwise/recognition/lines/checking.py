@@ -28,7 +28,7 @@ class Exam(NamedTuple):
     alphabet: Alphabet
 
     @classmethod
-    def of(cls, network: Network, lessons: Sequence[Lesson], alphabet: Alphabet) -> "Exam":
+    def of(cls, network: Network, lessons: Sequence[Lesson], alphabet: Alphabet) -> Exam:
         slots = map_threads(
             lambda lesson: find_slots(network(lesson.ink), alphabet.least_space)[0], lessons
         )

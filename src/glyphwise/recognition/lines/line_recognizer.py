@@ -67,7 +67,7 @@ class LineRecognizer(ImageEstimator):
         y: Sequence[str] | np.ndarray,
         groups: ArrayLike | None = None,
         *,
-        base: "ModelSource | None" = None,
+        base: ModelSource | None = None,
     ) -> Self:
         """Learn from images and their transcripts. Ctrl-C keeps the best weights so far.
 

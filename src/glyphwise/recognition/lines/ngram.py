@@ -62,8 +62,8 @@ class NGram(Part, kind="character-ngram"):
 
     @classmethod
     def of(
-        cls, text: np.ndarray, outputs: int, earlier: "NGram | None" = None, most: int = MOST_GRAMS
-    ) -> "NGram":
+        cls, text: np.ndarray, outputs: int, earlier: NGram | None = None, most: int = MOST_GRAMS
+    ) -> NGram:
         """Count a numbered text on top of earlier counts. A run with a 0 in it is passed over."""
         ring = np.resize(text.astype(np.uint16), len(text) + ORDER - 1)
         grams = np.lib.stride_tricks.sliding_window_view(ring, ORDER)
