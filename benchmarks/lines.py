@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,10 +22,7 @@ from glyphwise.evaluation.evaluating import evaluate
 from glyphwise.evaluation.scores import character_error_rate
 from glyphwise.modelfile import save_part
 from glyphwise.recognition.lines.training import Settings, train_line_model
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-
-from composing import photograph, write
+from glyphwise.recognition.loading import as_model
 
 SETS = ("cheques", "hindi", "french")
 # A minute for every 80 lines, so that each size gets as many passes. The rest take the default.
@@ -94,28 +92,24 @@ def bundled(data):
 
 
 def touching(data):
-    """The strings are those of benchmarks/photos.py. Their length is not given away."""
-    rng, digits = np.random.default_rng(1), photos.glyphs(data / "glyphs" / "mnist.npz", "train")
-    texts = ["".join(rng.choice([*"0123456789"], rng.integers(3, 8))) for _ in range(6000)]
-    images = [photograph(write(text, digits, rng, gap=None), rng, noise=4) for text in texts]
-    reader = gw.LineRecognizer(steps=2000).fit(images, texts)
+    """The strings are those of benchmarks/photos.py."""
+    model = as_model("digits")
+    readers = replace(model, judge=replace(model.judge, reader=None)), model
     sets = {name: pages for name, _, pages in photos.composed(data / "glyphs", "test")}
-    cheques = gw.load_dataset(data / "lines" / "cheques").training_part().take(slice(300))
+    cheques = gw.load_dataset(data / "lines" / "cheques").test_part()
     trials = {
-        "Five digits that touch": sets["Five digits that touch"],
-        "Photos of digits": list(photos.photos(data / "photos" / "digits")),
+        "Five digits that touch": zip(*sets["Five digits that touch"], strict=True),
+        "cheques": (cheques.images, cheques.labels),
     }
-    readers = ("digits", reader)
-    table("CER on", "`digits`, by the glyph search", "The line model")
-    for name, pages in trials.items():
-        counts = [photos.score(pages, model) for model in readers]
-        row(name, *(f"{each['wrong'] / each['characters']:.1%}" for each in counts))
-    # Transcripts of cheques leave out every mark.
-    found = [
-        ["".join(filter(str.isdigit, gw.read(image, model).text)) for image in cheques.images]
-        for model in readers
-    ]
-    row("300 cheques", *(f"{character_error_rate(cheques.labels, each):.1%}" for each in found))
+    table("Data", "CER by the glyph search alone", "Exact", "CER with the line model", "Exact")
+    for name, (images, texts) in trials.items():
+        cells = []
+        for reader in readers:
+            # Transcripts of cheques leave out every mark.
+            found = ["".join(filter(str.isdigit, gw.read(each, reader).text)) for each in images]
+            exact = np.mean(np.equal(found, texts))
+            cells += [f"{character_error_rate(texts, found):.1%}", f"{exact:.1%}"]
+        row(name, *cells)
 
 
 def speed(data):

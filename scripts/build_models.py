@@ -2,8 +2,9 @@
 
 Run `python scripts/build_models.py DATA FONTS`, where DATA holds glyphs/mnist.npz and its
 neighbours, and FONTS (such as /usr/share/fonts) holds the fonts that bundled/fonts.py and
-bundled/devanagari.py name. Add `glyphs` or `devanagari` to build only those. It needs PyTorch, and
-wordfreq for Devanagari.
+bundled/devanagari.py name. Add `glyphs`, `touching` or `devanagari` to build only those;
+`touching` adds its line model to the `digits` that `glyphs` built. It needs PyTorch, and wordfreq
+for Devanagari.
 """
 
 import sys
@@ -11,11 +12,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from bundled import devanagari, glyphs, judging, lines, shapes, writers
+from bundled import devanagari, glyphs, judging, lines, shapes, touching, writers
 
 from glyphwise.modelfile import save_part
 from glyphwise.recognition.glyphs.judge import Judge
-from glyphwise.recognition.loading import BUNDLED
+from glyphwise.recognition.loading import BUNDLED, as_model
 
 DATA = "NIST's sets, USPS, Chars74K, CHoiCe and fonts, with drawn glyphs and composed lines"
 LINES = 30_000
@@ -37,6 +38,13 @@ def build_glyphs(data: Path, fonts: Path) -> None:
     writers.build(data)
 
 
+def build_touching(data: Path, fonts: Path) -> None:
+    rng, model = np.random.default_rng(0), as_model(BUNDLED / "digits.gw")
+    reader = touching.train(lines.Scribe(glyphs.gather(data / "glyphs", fonts, rng), rng), DATA)
+    save_part(replace(model, judge=replace(model.judge, reader=reader)), BUNDLED / "digits.gw")
+    print(f"touching: {reader.card.estimate}")
+
+
 def build_devanagari(data: Path, fonts: Path) -> None:
     model = devanagari.build(data, fonts)
     save_part(model, BUNDLED / "devanagari.gw")
@@ -44,6 +52,6 @@ def build_devanagari(data: Path, fonts: Path) -> None:
 
 
 if __name__ == "__main__":
-    builds = {"glyphs": build_glyphs, "devanagari": build_devanagari}
+    builds = {"glyphs": build_glyphs, "touching": build_touching, "devanagari": build_devanagari}
     for name in sys.argv[3:] or builds:
         builds[name](Path(sys.argv[1]), Path(sys.argv[2]))

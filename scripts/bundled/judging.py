@@ -36,7 +36,7 @@ def examples(scribe, count):
     rng, describe, rows, targets = scribe.rng, DirectionDescriber(), [], []
     for _ in range(count):
         ink, owners, labels, height = scribe.write(lettered=rng.random() < 0.36)
-        pieces = _photographed(ink, rng)
+        pieces = photographed(ink, rng)
         if not len(pieces):
             continue
         parts = find_parts(pieces, _line(pieces, height, rng), 0.0)
@@ -53,7 +53,7 @@ def examples(scribe, count):
     return np.concatenate(rows), np.array(targets)
 
 
-def _photographed(ink, rng):
+def photographed(ink, rng):
     pressure = rng.uniform(rng.uniform(0.55, 1), 1, (8, 2 + ink.shape[1] // 20))
     seen = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.3, 0.9)).astype(np.float32)
     seen *= cv2.resize(pressure.astype(np.float32), ink.shape[::-1])

@@ -98,7 +98,7 @@ def _read_groups(
         return read_drafts(*_glyph_drafts(ink, layout, model), sizes, model.labels, options)
 
     def draft(line: InkLine) -> Draft:
-        strip, place = line_strip(ink, line, layout.skew)
+        strip, place = line_strip(ink, line.pieces.tolist(), layout.skew)
         return draft_of(strip, model, place, constrained=options.constrains, spaced=True)
 
     return read_drafts(iter(map_threads(draft, layout.lines)), None, sizes, model.labels, options)

@@ -9,6 +9,7 @@ from glyphwise.classifiers.predictors.scores import softmax
 from glyphwise.features.describer import DirectionDescriber
 from glyphwise.layout import placement
 from glyphwise.modelfile import Part, require
+from glyphwise.recognition.lines.model import LineModel
 
 SCRIBBLE, SPECK, MISCUT = -3, -2, -1
 """The judge's last three columns: ink that is no glyph, dust, and part of a glyph or several."""
@@ -27,11 +28,14 @@ class Judge(Part, kind="judge"):
         SPECK and MISCUT.
     inherited : bool
         Whether its model has since been taught samples that the judge never saw.
+    reader : LineModel or None
+        Gives a second opinion on lines whose glyphs touch.
     """
 
     labels: tuple[str, ...]
     network: Predictor
     inherited: bool = False
+    reader: LineModel | None = None
 
     def __post_init__(self) -> None:
         network, length = self.network, DirectionDescriber.length + placement.LENGTH

@@ -13,6 +13,7 @@ from glyphwise.recognition.glyphs.judge import Judge
 from glyphwise.recognition.glyphs.model import GlyphModel
 from glyphwise.recognition.glyphs.panel import DUST, GLYPH, TRUST, Panel
 from glyphwise.recognition.glyphs.runs import Option, Runs, read_runs
+from glyphwise.recognition.glyphs.second_opinion import second_opinion
 from glyphwise.recognition.glyphs.weights import Weights, weights_for
 from glyphwise.recognition.lattice import Lattice
 
@@ -23,6 +24,7 @@ _WORTH_A_LOOK, _SAFE_LEAD, _LEAD_IN_DOUBT = 0.7, 7.5, 3.0
 _SURELY_WHOLE, _LEAST_TRUST = 0.998, 0.003
 _LABELS_A_RUN, _LABEL_BEAM = 12, 12.0
 _LEAST_FOR_DUST = 0.7
+_SECOND_SAY, _LIKELY_CUT, _SHARPNESS_OF_TWO = 0.9, 0.5, 0.55
 _SMALL_WRITING = 26  # Pixels.
 
 
@@ -78,6 +80,14 @@ def _lattice(runs: Runs, panel: Panel) -> Lattice:
     evidence = Evidence(runs, rows)
     glyph, speck = evidence.weigh(panel.weights)
     weights, dust = glyph[:, None] + rows[:, :GLYPH], evidence.dust
+    reader, sharpness = panel.judge.reader, _SHARPNESS
+    if reader and np.any((evidence.cuts > 0) & (evidence.glyph > _LIKELY_CUT)):
+        opinion = _SECOND_SAY * second_opinion(runs, reader, labels)
+        # It never saw a letter, and would have an M cut into ones.
+        opinion[(rows[:, TRUST] < _LEAST_TRUST) & (evidence.cuts == 0)] = 0
+        weights, speck = weights + opinion[:, :-1], speck + opinion[:, -1]
+        # The two see the same ink, so their agreement proves less than it seems to.
+        sharpness = _SHARPNESS_OF_TWO
     best = weights.max(axis=1)
     unreadable = rows[:, TRUST] < _LEAST_TRUST
     # Where every way to divide the ink is poor, the best of them is not to be trusted.
@@ -101,7 +111,7 @@ def _lattice(runs: Runs, panel: Panel) -> Lattice:
             yield Option(None, float(speck[number]), 1.0 if dust[number] else passed[number])
 
     lattice = runs.lattice(np.maximum(best + unreadable, speck).tolist(), options)
-    return replace(lattice, sharpness=_SHARPNESS)
+    return replace(lattice, sharpness=sharpness)
 
 
 def _close_calls(weights: np.ndarray) -> np.ndarray:

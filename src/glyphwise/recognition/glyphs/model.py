@@ -57,6 +57,11 @@ class GlyphModel(Part, kind="glyph-model"):
         if self.judge:
             shared = set(self.labels) & set(self.judge.labels)
             require(any(map(str.isalnum, shared)), "the judge knows none of the model's glyphs")
+            reader = self.judge.reader
+            require(
+                not reader or set(self.labels) <= set(reader.labels),
+                "a label is unknown to the line model",
+            )
         try:
             "".join(self.labels).encode()
             _ = self.classes

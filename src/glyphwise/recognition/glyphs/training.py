@@ -124,7 +124,8 @@ def train_glyph_model(
         card = Card(
             learnt.recipe, data, base.card.n_samples + len(images), estimate, base.card.credit
         )
-    judge = replace(base.judge, inherited=True) if base and base.judge else None
+    # Its line model never saw the new samples, and would vote against them.
+    judge = replace(base.judge, inherited=True, reader=None) if base and base.judge else None
     model = GlyphModel(
         names, label_type, learner.describer, learnt.scorer, calibration, exemplars, card, judge
     )

@@ -10,7 +10,7 @@ from glyphwise.document import Box
 from glyphwise.imaging.page import Ink, find_ink
 from glyphwise.imaging.strips import Strip, strip_of_ink
 from glyphwise.imaging.views import from_above
-from glyphwise.layout.lines import InkLine, find_lines
+from glyphwise.layout.lines import find_lines
 from glyphwise.layout.touching import part_lines
 
 _MARGIN = 2  # That of `Ink.crop`.
@@ -18,9 +18,8 @@ _MARGIN = 2  # That of `Ink.crop`.
 _SCRAP = 0.15
 
 
-def line_strip(ink: Ink, line: InkLine, skew: float) -> tuple[Strip, Callable[[Box], Box]]:
-    """Give a line's strip, and the function that moves its boxes to the page."""
-    members = line.pieces.tolist()
+def line_strip(ink: Ink, members: Sequence[int], skew: float) -> tuple[Strip, Callable[[Box], Box]]:
+    """Give the strip of a line's pieces, and the function that moves its boxes to the page."""
     around = Box.around(ink.pieces.box_list[piece] for piece in members)
     crop = ink.crop(members)
     turn = np.array([[cos(skew), sin(skew)], [-sin(skew), cos(skew)]])
@@ -40,6 +39,11 @@ def line_strip(ink: Ink, line: InkLine, skew: float) -> tuple[Strip, Callable[[B
     return strip_of_ink(image), place
 
 
+def columns_at(strip: Strip, distances: np.ndarray) -> np.ndarray:
+    """Give the columns of a `line_strip` that lie so far along the line from its first ink."""
+    return strip.x.searchsorted(distances + _MARGIN)
+
+
 def page_strips(grey: np.ndarray, wanted: int) -> Sequence[Strip]:
     """Give a strip for each line of a page. Scraps are dropped while there are too many lines."""
     ink = find_ink(grey)
@@ -51,4 +55,4 @@ def page_strips(grey: np.ndarray, wanted: int) -> Sequence[Strip]:
     surplus = np.argsort(weights)[: max(len(weights) - wanted, 0)]
     scraps = {at for at in surplus.tolist() if weights[at] < _SCRAP * np.median(weights)}
     lines = (line for at, line in enumerate(layout.lines) if at not in scraps)
-    return [line_strip(ink, line, layout.skew)[0] for line in lines]
+    return [line_strip(ink, line.pieces.tolist(), layout.skew)[0] for line in lines]
