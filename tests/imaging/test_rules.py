@@ -116,3 +116,16 @@ def test_stems_one_above_another_are_no_wall(digits):
     _, rules = inked(page)
 
     assert len(by_direction(rules)[1]) == 4
+
+
+def test_a_bold_box_under_a_fine_table_keeps_its_walls(digits):
+    rng = np.random.default_rng(0)
+    page = table([["9", "26", "54"]] * 7, digits, rng, width=1, grey=110)
+    page = np.pad(page, ((0, 120), (0, 0)), constant_values=255)
+    cv2.rectangle(page, (130, 540), (330, 600), 0, 3)
+    put(page, "365", (230, 570), digits, rng)
+
+    mask, _ = inked(page)
+
+    assert mask[545:595, 180:280].any()
+    assert not mask[545:595, 125:136].any() and not mask[545:595, 325:336].any()

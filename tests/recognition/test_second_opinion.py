@@ -40,6 +40,24 @@ def test_fewer_strings_of_touching_digits_are_misread(digits):
     assert with_it < 0.8 * without
 
 
+def test_digits_apart_from_those_that_touch_are_read_as_without_it(digits):
+    rng, model = np.random.default_rng(0), as_model("digits")
+    alone = replace(model, judge=replace(model.judge, reader=None))
+    for _ in range(12):
+        apart = write(" ".join(map(str, rng.choice([412, 817, 751, 171], 4))), digits, rng, gap=0.4)
+        page = photograph(np.hstack([write("2035", digits, rng, gap=None), apart]), rng, noise=4)
+
+        with_it, without = (gw.read(page, each).text.split()[-4:] for each in (model, alone))
+
+        assert with_it == without
+
+
+def test_teaching_more_samples_of_its_digits_keeps_it(digits):
+    taught = gw.GlyphRecognizer().fit(digits[0][:20], digits[1][:20], base="digits")
+
+    assert taught.model_.judge.reader
+
+
 def test_a_line_model_must_know_every_label():
     model = as_model("digits")
 

@@ -204,15 +204,20 @@ def _in_line(rules: list[Trace], size: float) -> list[Trace]:
 
 def _without_strokes(rules: list[Trace], size: float) -> list[Trace]:
     """Drop the odd short wall that is far bolder than its table: stems, one above another."""
-    columns = by_direction(rules)[1]
+    rows, columns = by_direction(rules)
     long = [each for each in columns if each.length > 6 * size]
     if len(long) < 3:
         return rules
     width, darkness = np.median([(each.width, each.darkness) for each in long], axis=0)
-    short = [each for each in columns if each.length < _LONE_RULE * size]
-    bold = [each for each in short if each.width > 1.3 * width and each.darkness > 1.6 * darkness]
-    # More of them are a comb.
-    return [each for each in rules if each not in bold] if len(bold) < 4 else rules
+
+    def is_bold(line: Trace) -> bool:
+        return line.width > 1.3 * width and line.darkness > 1.6 * darkness
+
+    bold = [each for each in columns if each.length < _LONE_RULE * size and is_bold(each)]
+    # The walls of a bold box or comb meet rails that are dark too.
+    rails = [each for each in rows if each.darkness > 1.4 * darkness]
+    stems = list(compress(bold, ~Crossings.of(rails, bold).meet(8).any(axis=0)))
+    return [each for each in rules if each not in stems] if len(stems) < 4 else rules
 
 
 def _carried_on(

@@ -55,6 +55,10 @@ class Evidence:
         self.glyph = np.where(self.dust, 0.1, 1) * rows[:, GLYPH]
         self.speck = np.maximum(rows[:, DUST], _LEAST_FOR_DUST * self.dust)
         self.cuts = runs.cuts[starts].astype(int) + runs.cuts[ends]
+        origins, likely = runs.parts.origins, self.glyph > _LIKELY_CUT
+        cuts = np.append(starts[likely], ends[likely])
+        # Whether a run has ink of a piece that seems to be several glyphs.
+        self.touching = share(np.isin(origins, origins[cuts[runs.cuts[cuts]]])) > 0
         self.sliver = _has_sliver(runs, starts, ends)
         # A poor reading must not cost less for covering the room of several glyphs.
         self.room = np.maximum([run.width / (1.5 * runs.hand.width) for run in runs.rows], 1)
@@ -80,16 +84,16 @@ def _lattice(runs: Runs, panel: Panel) -> Lattice:
     evidence = Evidence(runs, rows)
     glyph, speck = evidence.weigh(panel.weights)
     weights, dust = glyph[:, None] + rows[:, :GLYPH], evidence.dust
+    unreadable = rows[:, TRUST] < _LEAST_TRUST
     reader, sharpness = panel.judge.reader, _SHARPNESS
-    if reader and np.any((evidence.cuts > 0) & (evidence.glyph > _LIKELY_CUT)):
+    if reader and evidence.touching.any():
         opinion = _SECOND_SAY * second_opinion(runs, reader, labels)
-        # It never saw a letter, and would have an M cut into ones.
-        opinion[(rows[:, TRUST] < _LEAST_TRUST) & (evidence.cuts == 0)] = 0
+        # It reads separate digits less well, and never saw a letter: it would cut an M into ones.
+        opinion[~evidence.touching | (unreadable & (evidence.cuts == 0))] = 0
         weights, speck = weights + opinion[:, :-1], speck + opinion[:, -1]
         # The two see the same ink, so their agreement proves less than it seems to.
         sharpness = _SHARPNESS_OF_TWO
     best = weights.max(axis=1)
-    unreadable = rows[:, TRUST] < _LEAST_TRUST
     # Where every way to divide the ink is poor, the best of them is not to be trusted.
     trusts = rows[:, TRUST] * evidence.glyph**_DOUBT_OF_DIVISION
     trusts *= np.where(evidence.swallowed_mark, _WORTH_A_LOOK, 1)

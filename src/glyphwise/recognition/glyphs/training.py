@@ -124,8 +124,9 @@ def train_glyph_model(
         card = Card(
             learnt.recipe, data, base.card.n_samples + len(images), estimate, base.card.credit
         )
-    # Its line model never saw the new samples, and would vote against them.
-    judge = replace(base.judge, inherited=True, reader=None) if base and base.judge else None
+    judge = replace(base.judge, inherited=True) if base and base.judge else None
+    if judge and judge.reader and not set(names) <= set(judge.reader.labels):
+        judge = replace(judge, reader=None)  # It would vote against every new class.
     model = GlyphModel(
         names, label_type, learner.describer, learnt.scorer, calibration, exemplars, card, judge
     )
