@@ -19,12 +19,12 @@ from glyphwise.recognition.lattice import Lattice
 
 _MOST_CERTAIN = 1e-4
 # A needless check costs far less than a fault that is missed, so rivals get more than their due.
-_SHARPNESS, _DOUBT_OF_DIVISION = 0.85, 0.15
+_SHARPNESS, _DOUBT_OF_DIVISION = 0.6, 0.15
 _WORTH_A_LOOK, _SAFE_LEAD, _LEAD_IN_DOUBT = 0.7, 7.5, 3.0
 _SURELY_WHOLE, _LEAST_TRUST = 0.998, 0.003
 _LABELS_A_RUN, _LABEL_BEAM = 12, 12.0
 _LEAST_FOR_DUST = 0.7
-_SECOND_SAY, _LIKELY_CUT, _SHARPNESS_OF_TWO = 0.9, 0.5, 0.55
+_SECOND_SAY, _LIKELY_CUT, _SHARPNESS_OF_TWO = 0.9, 0.5, 0.45
 _SMALL_WRITING = 26  # Pixels.
 
 
