@@ -7,6 +7,7 @@ import numpy as np
 
 from glyphwise.imaging.skew import level
 from glyphwise.recognition.glyphs.runs import Runs
+from glyphwise.recognition.lines.alphabet import Alphabet
 from glyphwise.recognition.lines.model import LineModel
 from glyphwise.recognition.lines.network import FRAME, SIDE
 from glyphwise.recognition.lines.page_strips import columns_at, line_strip
@@ -28,8 +29,8 @@ def second_opinion(runs: Runs, reader: LineModel, labels: tuple[str, ...]) -> np
     borders = columns_at(strip, (along[held - 1] + along[held]) / 2 - along[0])
     nodes = np.array([0, *np.rint((borders + SIDE) / FRAME), len(frames)], int)
     starts, ends = nodes[np.array([run[:2] for run in runs.rows])].T
-    known = frames[:, [2 + reader.labels.index(label) for label in labels]]
-    chances = chances_between(frames[:, :2].sum(axis=1), known, starts, ends)
+    *outputs, space = Alphabet(reader.labels, spaced=reader.spaced).number("".join(labels))
+    chances = chances_between(frames[:, 0] + frames[:, space], frames[:, outputs], starts, ends)
     return np.log(chances + _LEAST_CHANCE)
 
 
